@@ -1,0 +1,139 @@
+"""How a `Fit` shows itself: an equation, a table and notes, as HTML and as text."""
+
+from dataclasses import dataclass
+from html import escape
+from math import isnan
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from olslab.estimator import Fit
+
+
+@dataclass(frozen=True, repr=False)
+class Summary:
+    """A table under a fitted equation. Show it in a notebook, or print it."""
+
+    equation: str
+    rows: list[list[str]]  # the first row is the header
+    notes: list[str]
+
+    def __repr__(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
+        table = [
+            "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
+            for name, *cells in self.rows
+        ]
+        parts = [self.equation, "\n".join(table), "\n".join(self.notes)]
+        return "\n\n".join(filter(None, parts))
+
+    def _repr_html_(self) -> str:
+        header, *body = ([escape(cell) for cell in row] for row in self.rows)
+        head = "".join(f'<th scope="col">{cell}</th>' for cell in header)
+        rows = "".join(
+            f'<tr><th scope="row" style="text-align:left">{name}</th>'
+            + "".join(f"<td>{cell}</td>" for cell in cells)
+            + "</tr>"
+            for name, *cells in body
+        )
+        notes = "<br>".join(map(escape, self.notes))
+        # No colours, so that any theme supplies its own. The classes keep MathJax from reading
+        # the dollar signs in a column's name as a formula.
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore">'
+            f"<p><strong>{escape(self.equation)}</strong></p>"
+            f'<table style="margin-left:0"><thead><tr>{head}</tr></thead>'
+            f"<tbody>{rows}</tbody></table>" + (f"<p>{notes}</p>" if notes else "") + "</div>"
+        )
+
+
+def describe(line: "Fit") -> Summary:
+    """Tabulate what the line says of the data at hand, with no inference."""
+    rows = [
+        ["", "value"],
+        ["points, n", str(line.n)],
+        *([["intercept", _number(line.intercept)]] if line.has_intercept else []),
+        [f"slope ({line.slope_unit})" if line.slope_unit else "slope", _number(line.slope)],
+        ["SSE", _number(line.sse)],
+        [_r_squared_name(line), _number(line.r_squared, 4)],
+    ]
+    return Summary(_equation(line), rows, _notes(line))
+
+
+def infer(line: "Fit", level: float) -> Summary:
+    """Tabulate each coefficient with its standard error, test and interval."""
+
+    def row(name: str, term: str) -> list[str]:
+        value, se, t, p = (getattr(line, term + suffix) for suffix in ("", "_se", "_t", "_p"))
+        low, high = getattr(line, f"{term}_interval")(level)
+        interval = "undefined" if isnan(low) else f"{_number(low)} to {_number(high)}"
+        p_text = "< 1e-300" if p < 1e-300 else _number(p, 3)
+        return [name, _number(value), _number(se), _number(t, 4), p_text, interval]
+
+    slope_name = f"{line.x_name} ({line.slope_unit})" if line.slope_unit else line.x_name
+    rows = [
+        ["", "estimate", "std. error", "t", "p", f"{100 * level:g}% interval"],
+        *([row("intercept", "intercept")] if line.has_intercept else []),
+        row(slope_name, "slope"),
+    ]
+    overall = (
+        f"n = {line.n}, degrees of freedom = {line.df}, σ̂ = {_number(line.sigma)}, "
+        f"{_r_squared_name(line)} = {_number(line.r_squared, 4)}"
+    )
+    return Summary(_equation(line), rows, [overall, *_notes(line), *_inference_notes(line)])
+
+
+def _number(value: float, digits: int = 5) -> str:
+    """Round for reading, which also keeps a stored output clear of the last digits' noise."""
+    if isnan(value):
+        return "undefined"
+    if 10**digits <= abs(value) < 1e9:
+        return f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"  # adding 0.0 turns -0.0 into 0.0
+
+
+def _equation(line: "Fit") -> str:
+    if line.has_intercept:
+        sign = "-" if line.slope < 0 else "+"
+        start = f"{_number(line.intercept)} {sign} {_number(abs(line.slope))}"
+    else:
+        start = _number(line.slope)
+    return f"fitted {line.y_label} = {start} × {line.x_label}"
+
+
+def _r_squared_name(line: "Fit") -> str:
+    return "R²" if line.has_intercept else "R² (uncentred)"
+
+
+def _notes(line: "Fit") -> list[str]:
+    notes = []
+    if line.dropped:
+        rows = "1 row" if line.dropped == 1 else f"{line.dropped} rows"
+        notes.append(f"Dropped {rows} with a missing value.")
+    if line.x_unit:
+        since = " since 1970-01-01" if line.x.dtype.kind == "M" else ""
+        notes.append(f"{line.x_name} is counted in days{since}.")
+    if not line.has_intercept:
+        notes.append("The line is held to the origin, so R² compares it with y = 0, not with ȳ.")
+    if isnan(line.r_squared):
+        notes.append(f"{line.y_name} does not vary, so R² is undefined.")
+    return notes
+
+
+def _inference_notes(line: "Fit") -> list[str]:
+    if line.df == 0:
+        return [
+            "The line passes through both points and leaves no degrees of freedom, so σ̂, "
+            "the standard errors, t, p and the intervals are undefined."
+        ]
+    notes = []
+    if line.sigma == 0:
+        notes.append(
+            "Every residual is 0, so t, p, the standardised residuals and Cook's distances "
+            "are undefined."
+        )
+    if line.leverage.max() == 1:
+        notes.append(
+            "One point alone sets the slope (its leverage is 1), so its standardised residual "
+            "and Cook's distance are undefined."
+        )
+    return notes
