@@ -1,0 +1,29 @@
+"""The kinds of question, for lessons and assignments alike."""
+
+from olslab.exercises.algebra import Equation, Expression
+from olslab.exercises.chains import FindError, Steps
+from olslab.exercises.forms import Form
+from olslab.exercises.functions import Function, samples
+from olslab.exercises.judgement import Judgement
+from olslab.exercises.numeric import Number
+from olslab.exercises.question import Blank, Question, Slip
+from olslab.exercises.verbal import Choice, Written
+from olslab.symbolic.errors import Unreadable
+
+__all__ = [
+    "Blank",
+    "Choice",
+    "Equation",
+    "Expression",
+    "FindError",
+    "Form",
+    "Function",
+    "Judgement",
+    "Number",
+    "Question",
+    "Slip",
+    "Steps",
+    "Unreadable",
+    "Written",
+    "samples",
+]

@@ -1,0 +1,221 @@
+"""Questions whose answer is one expression or one equation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from sympy import Derivative, Expr, S, Symbol
+
+from olslab.exercises.forms import Form, names_in, same_writing
+from olslab.exercises.judgement import Judgement
+from olslab.exercises.question import Question, is_blank
+from olslab.symbolic import notation as N
+from olslab.symbolic import trees
+from olslab.symbolic.derivations import Derivation, Entry, entry, facts, follows, is_equation
+from olslab.symbolic.errors import Unreadable
+from olslab.symbolic.prover import Setting
+from olslab.symbolic.scalars import ShapeMismatch
+from olslab.symbolic.spelling import suggestion
+from olslab.symbolic.verdict import Verdict, formula, small_print
+from olslab.symbolic.witness import amount
+
+MAX_EQUATIONS = 4
+TRIAL, BEST = (N.b0, N.b1, N.b_vec), (N.beta0hat, N.beta1hat, N.betahat_vec)
+OPERATIONS = {
+    Derivative: "Carry out the differentiation.",
+    N.TrialSSE: "Write SSE(b0, b1) out.",
+    **dict.fromkeys([N.E, N.Var, N.Cov], "Work out each E, Var and Cov."),
+}
+NOT_WRONG = "That does not make it wrong. Try a plainer way of writing it."
+
+
+def sides_of(*lines: Entry) -> list[Expr]:
+    return [side for line in lines for sides in line for side in sides]
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Algebra(Question):
+    """A question that the prover judges. Lines are SymPy or typed text.
+
+    Attributes
+    ----------
+    start
+        What the student starts from. Copying it back is not an answer.
+    given, assuming
+        As in `prove`.
+    form
+        How the answer is to be written.
+    working
+        The steps from `start` to the answer as (line, reason) pairs, shown as a proved solution.
+    """
+
+    start: Any = None
+    given: Sequence[Any] = ()
+    assuming: Sequence[N.Assumption] = N.ALL_ASSUMPTIONS
+    form: Form = field(default_factory=Form)
+    working: Sequence[tuple[Any, str]] = ()
+
+    @cached_property
+    def setting(self) -> Setting:
+        return Setting.of(self.given, self.assuming)
+
+    @cached_property
+    def opening(self) -> tuple[Entry, ...]:
+        return () if self.start is None else (entry(self.start),)
+
+    @cached_property
+    def goal(self) -> Entry:
+        goal = self._goal()
+        if self.opening and not (verdict := follows(self.setting, *self.opening, goal)):
+            raise ValueError(f"{self.id}: the answer does not follow from the start.\n{verdict!r}")
+        return goal
+
+    def _goal(self) -> Entry:
+        return entry(self.answer)
+
+    @cached_property
+    def names(self) -> set[Any]:
+        """The names that the question itself uses."""
+        return names_in(sides_of(self.goal, *self.opening, facts(self.given)))
+
+    def check_key(self) -> None:
+        _ = self.names
+
+    def _model(self, rich: bool) -> str:
+        if not self.working:
+            return "\n\n".join(formula(*sides, rich=rich, display=True) for sides in self.goal)
+        lines = [*self.opening, *(entry(line) for line, _ in self.working)]
+        reasons = [""] * len(self.opening) + [reason for _, reason in self.working]
+        return Derivation.proved(lines, reasons, self.given, self.assuming).render(rich)
+
+    def in_our_names(self, line: Entry) -> Entry:
+        """Refuse names that mean nothing here. Where only b₁ or β̂₁ is in play, take either."""
+        used = names_in(sides_of(line))
+        known = {str(name) for name in self.names | (N.LATEX.keys() - {N.a, N.c, N.m, N.t})}
+        for name in sorted({str(name) for name in used} - known):
+            raise Unreadable(f"“{name}” has no meaning in this question. {suggestion(name)}")
+        for ours, theirs in ((TRIAL, BEST), (BEST, TRIAL)):
+            if self.names & set(ours) and not self.names & set(theirs) and not used & set(ours):
+                for old, new in zip(theirs, ours, strict=True):
+                    line = tuple(
+                        tuple(trees.replaced(s, old, new) for s in sides) for sides in line
+                    )
+        return line
+
+    def compare(self, old: Entry, new: Entry, setting: Setting | None = None) -> Verdict:
+        try:
+            return follows(setting or self.setting, old, new)
+        except ShapeMismatch as mismatch:
+            return Verdict("refuted", reason=f"The shapes do not fit. {mismatch}")
+
+    def unfinished(self, line: Entry) -> str:
+        """What keeps a true line from being an answer; empty if nothing does."""
+        for start in self.opening:
+            if same_writing(start, line) and not same_writing(start, self.goal):
+                return f"This is the question itself. {self.form.complaint(line)}".strip()
+        for operation, advice in OPERATIONS.items():
+            mine, model = (any(s.has(operation) for s in sides_of(e)) for e in (line, self.goal))
+            if mine and not model:
+                return advice
+        return self.form.complaint(line)
+
+    def rejection(self, old: Entry, new: Entry, verdict: Verdict, other: str) -> Judgement:
+        """Explain a line that was not proved: by a known slip, or else by a counterexample."""
+        for slip in self.slips:
+            line = entry(slip.answer)
+            if is_equation(line) == is_equation(new) and self.compare(line, new):
+                return Judgement("wrong", slip.message, slip=slip.name, witness=verdict.witness)
+        if verdict.status == "undecided":
+            return Judgement("undecided", f"No verdict, because {verdict.reason}. {NOT_WRONG}")
+        if (witness := verdict.witness) is None:
+            return Judgement("wrong", verdict.reason)
+        left, right = amount(witness.left), amount(witness.right)
+        if verdict.weaker:
+            message = (
+                f"It is true but says too little: with {witness}, yours holds and {other} does not."
+            )
+        elif is_equation(new):
+            message = (
+                f"With {witness}, {other} holds, but your left side is {left} "
+                f"and your right side is {right}."
+            )
+        else:
+            message = f"With {witness}, yours is {right} but {other} is {left}."
+        centred = replace(self.setting, zero=(*self.setting.zero, N.xbar))
+        if not is_equation(new) and "x" in witness.values and self.compare(old, new, centred):
+            message = f"It is right when x̄ = 0, but not for all data. {message}"
+        return Judgement("wrong", message, witness=witness)
+
+    def assess(self, line: Entry, other: str) -> Judgement:
+        verdict = self.compare(self.goal, line)
+        if not verdict:
+            judgement = self.rejection(self.goal, line, verdict, other)
+        elif complaint := self.unfinished(line):
+            judgement = Judgement(
+                "wrong-form", f"The algebra is true, but not finished. {complaint}"
+            )
+        else:
+            ending = small_print(verdict.conditions, None, rich=False)
+            judgement = Judgement("correct", f"Proved for any n{ending}")
+        return replace(judgement, understood=line)
+
+
+class Expression(Algebra):
+    """Answered by any expression that equals the model answer and is in the form asked for.
+
+    Examples
+    --------
+    >>> question = Expression("sum-b0", "Simplify Σb₀.", start="sum(b0)", answer="n b0",
+    ...                       form=Form(sums="none"))
+    >>> question.judge("b_0 * n").status, question.judge("Σ b0").status
+    ('correct', 'wrong-form')
+    """
+
+    @staticmethod
+    def _read(answer: Any) -> Entry:
+        if isinstance(answer, list | tuple):
+            raise Unreadable("Give one expression, not a list.")
+        return entry(answer.strip().removeprefix("=") if isinstance(answer, str) else answer)
+
+    def _judge(self, answer: Entry) -> Judgement:
+        *labels, last = answer[0]
+        # "Sxx = …" and "b1 = …" name the answer before they give it.
+        for label in labels:
+            free = isinstance(label, Symbol) and label not in N.DEFINITIONS
+            if label == last or not (
+                free or self.compare(self.goal, self.in_our_names(((label,),)))
+            ):
+                return Judgement("wrong-form", "Give an expression, with no = sign.", answer)
+        line = self.in_our_names(((last,),))
+        if labels and last is S.Zero and not self.compare(self.goal, line):
+            return Judgement("wrong-form", "Give the expression alone, without “= 0”.", answer)
+        for start in sides_of(*self.opening):
+            if isinstance(start, Derivative) and self.compare(((start.expr,),), line):
+                message = "This is the function from the question. Now differentiate it."
+                return Judgement("wrong-form", message, line)
+        return self.assess(line, "the right value")
+
+
+class Equation(Algebra):
+    """Answered by any equation, or list of equations, that says just what the model answer says."""
+
+    @staticmethod
+    def _read(answer: Any) -> Entry:
+        if isinstance(answer, str) and len(answer) < 1000:
+            answer = answer.replace(";", "\n").replace(" and ", "\n").splitlines()
+        parts = answer if isinstance(answer, list | tuple) else [answer]
+        if len(parts := [part for part in parts if not is_blank(part)]) not in range(
+            1, MAX_EQUATIONS + 1
+        ):
+            raise Unreadable(f"Give from one to {MAX_EQUATIONS} equations.")
+        return entry(parts)
+
+    def _judge(self, answer: Entry) -> Judgement:
+        line = self.in_our_names(answer)
+        subject = self.goal[0][0]
+        if self.form.solved_for is not None and len(self.goal) == len(sides_of(line)) == 1:
+            line = ((subject, *line[0]),) if subject in self.names else line
+        if any(len(sides) == 1 for sides in line):
+            return Judgement("wrong-form", "Give an equation, with two sides and an = sign.", line)
+        return self.assess(line, "the right equation")

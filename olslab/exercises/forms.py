@@ -1,0 +1,129 @@
+"""The form that a question asks for. Whether a line is true is a separate matter."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import sympy
+from sympy import Basic, Expr, Indexed, IndexedBase, MatrixSymbol, Mul, Sum, Symbol
+
+from olslab.symbolic import notation as N
+from olslab.symbolic import trees
+from olslab.symbolic.derivations import Entry
+from olslab.symbolic.printing import as_text
+from olslab.symbolic.reading import read
+from olslab.symbolic.verdict import listed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Form:
+    """Rules for how an answer is to be written. Names are symbols or text such as "xbar x_i".
+
+    Attributes
+    ----------
+    using
+        The only names allowed, besides n.
+    without, needs
+        Names that must not, or must, appear.
+    solved_for
+        The name that is to stand alone on one side.
+    sums
+        "none"; "one"; or "split", for sums that each hold only a product such as xᵢyᵢ.
+    expanded
+        No bracket is left to multiply out.
+    """
+
+    using: Any = None
+    without: Any = ()
+    needs: Any = ()
+    solved_for: Any = None
+    sums: Literal["none", "one", "split"] | None = None
+    expanded: bool = False
+
+    def complaint(self, line: Entry) -> str:
+        """What is still to be done to a line; empty if it is in this form."""
+        sides = [side for equation in line for side in equation]
+        present = names_in(sides)
+        banned = present & _names(self.without)
+        if self.using is not None:
+            banned |= present - _names(self.using) - _names(self.solved_for or ()) - {N.n}
+        sums = [
+            node
+            for side in sides
+            for node in sympy.preorder_traversal(side)
+            if isinstance(node, Sum)
+        ]
+        for name in _names(self.solved_for or ()):
+            if not any(_solves(equation, name) for equation in line):
+                return f"Get {_spelt([name])} alone on one side, and keep it out of the other."
+        if self.sums == "none" and sums:
+            return "Write it without a sum."
+        if self.sums == "one" and len(sums) != 1:
+            return "Write it with exactly one sum."
+        if self.sums == "split" and not (sums and all(map(_is_split, sums))):
+            return "Write it with a separate sum for each term, and constants outside the sums."
+        if banned:
+            return f"Write it without {_spelt(banned)}."
+        if missing := _names(self.needs) - present:
+            return f"Write it in terms of {_spelt(missing)}."
+        if self.expanded and any(map(_has_brackets, sides)):
+            return "Multiply out the brackets."
+        return ""
+
+
+def names_in(exprs: Iterable[Basic]) -> set[Any]:
+    """The constants, sequences and matrices that are named, but no indices."""
+    found: set[Any] = set()
+    for expr in exprs:
+        if isinstance(expr, Indexed | IndexedBase | MatrixSymbol | Symbol):
+            if not expr.is_integer or expr == N.n:
+                found.add(getattr(expr, "base", expr))
+        else:
+            found |= names_in([expr.function] if isinstance(expr, Sum) else expr.args)
+    return found
+
+
+def _names(names: Any) -> set[Any]:
+    names = names.split() if isinstance(names, str) else names
+    names = names if isinstance(names, Sequence) else [names]
+    return names_in(read(name)[0] if isinstance(name, str) else name for name in names)
+
+
+def _spelt(names: Iterable[Any]) -> str:
+    return listed(
+        sorted(as_text(name[N.i] if isinstance(name, IndexedBase) else name) for name in names)
+    )
+
+
+def _solves(sides: Sequence[Expr], name: Any) -> bool:
+    ends = (sides[0], sides[-1])
+    return any(one == name and not other.has(name) for one, other in (ends, ends[::-1]))
+
+
+def _is_split(total: Sum) -> bool:
+    term = tidied(total.function)
+    return all(isinstance(f.base if f.is_Pow else f, Indexed) for f in Mul.make_args(term))
+
+
+def _has_brackets(expr: Basic) -> bool:
+    if expr.is_Pow and expr.exp.is_Rational and (expr.exp < 0 or expr.exp.q > 1):
+        return False
+    inside = (expr.is_Mul or expr.is_Pow or isinstance(expr, sympy.Transpose)) and any(
+        arg.is_Add for arg in expr.args
+    )
+    return inside or any(map(_has_brackets, expr.args))
+
+
+def tidied(expr: Basic) -> Basic:
+    """An expression as SymPy would sort it, so that the order of writing no longer shows."""
+    args = [tidied(arg) for arg in expr.args]
+    if isinstance(expr, Sum) and len(expr.limits) == 1 and trees.free_indices(expr) <= {N.j}:
+        return trees.replaced(trees.summed(*args), expr.variables[0], N.i)
+    plain = (expr.is_Add or expr.is_Mul) and not trees.is_matrix(expr)
+    return expr.func(*args) if plain else trees.rebuilt(expr, args)
+
+
+def same_writing(one: Entry, other: Entry) -> bool:
+    """Whether two lines differ only in the order of their terms, factors or sides."""
+    first, second = ({frozenset(map(tidied, sides)) for sides in line} for line in (one, other))
+    return first == second

@@ -1,0 +1,126 @@
+"""Questions whose answer is a Python function."""
+
+import inspect
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from olslab.exercises.calls import Outcome, call
+from olslab.exercises.judgement import Judgement, code_block
+from olslab.exercises.question import Question
+from olslab.symbolic.errors import Unreadable
+
+Case = tuple[Any, ...]
+
+
+def samples(rng: np.random.Generator, least: int = 2) -> list[Case]:
+    """Fresh (x, y) arrays of at least `least` points, the plainest first, then awkward ones."""
+
+    def noisy(x: Any, slope: float) -> Case:
+        return x, np.round(rng.uniform(2, 9) + slope * x + rng.normal(size=len(x)), 2)
+
+    steps = np.arange(least + 2)
+    whole = np.cumsum(rng.integers(1, 4, size=len(steps)))
+    return [
+        (whole.astype(float), (whole + rng.integers(1, 3) * steps**2 + 1).astype(float)),
+        noisy(np.cumsum(rng.uniform(1, 3, least)).round(1), -3),  # as few points as there can be
+        (whole, 3 * whole + rng.permutation(steps) ** 2),  # integers
+        noisy(rng.permutation(np.repeat([-2.0, 0.0, 2.0], least + 1)), -1.5),  # ties, and x̄ = 0
+        noisy(rng.permutation(np.arange(1990.0, 2020.0)), 0.4),  # far from the origin
+        noisy(rng.uniform(0, 0.01, 12), 300),
+        noisy(rng.normal(3, 2, 200), 0.7),
+    ]
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Function(Question):
+    """Answered by a function that returns what the model function does, on fresh data.
+
+    Attributes
+    ----------
+    data
+        Makes the list of argument tuples from a NumPy random generator.
+    tolerance
+        The relative error allowed.
+    slips
+        Each holds a wrong function.
+    """
+
+    data: Callable[[np.random.Generator], Sequence[Case]] = samples
+    tolerance: float = 1e-6
+
+    def cases(self, seed: Any = None) -> list[Case]:
+        return list(self.data(np.random.default_rng(seed)))
+
+    @staticmethod
+    def _read(answer: Any) -> Callable[..., Any]:
+        if not callable(answer) or hasattr(answer, "free_symbols"):
+            raise Unreadable("Give the function itself: its name, with no brackets or quotes.")
+        return answer
+
+    def _judge(self, answer: Callable[..., Any]) -> Judgement:
+        cases, outcomes = self.cases(), []
+        for case in cases:
+            outcomes.append(call(answer, case))
+            if "value" not in outcomes[-1]:
+                break
+        return self.judge_outcomes(cases[: len(outcomes)], outcomes)
+
+    def judge_outcomes(self, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Judgement:
+        """Judge what `call` reported for each case, perhaps from another process."""
+        for case, outcome in zip(cases, outcomes, strict=True):
+            if outcome.get("blank"):
+                return Judgement("blank")
+            if "value" not in outcome:
+                return Judgement(
+                    "wrong",
+                    f"Your function failed on {self._shown(case)}.",
+                    quote=str(outcome.get("error")),
+                )
+            if not self._agrees(self.answer, case, outcome):
+                return self._rejection(case, outcome, cases, outcomes)
+        return Judgement("correct", f"Your function is right on {len(cases)} fresh data sets.")
+
+    def _rejection(
+        self, case: Case, outcome: Outcome, cases: Sequence[Case], outcomes: Sequence[Outcome]
+    ) -> Judgement:
+        for slip in self.slips:
+            if all(self._agrees(slip.answer, *pair) for pair in zip(cases, outcomes, strict=True)):
+                return Judgement("wrong", slip.message, slip=slip.name)
+        yours, right = _brief(outcome["value"]), _brief(self.answer(*case))
+        return Judgement(
+            "wrong", f"On {self._shown(case)}, your function gives {yours} but should give {right}."
+        )
+
+    def _agrees(self, function: Callable[..., Any], case: Case, outcome: Outcome) -> bool:
+        if "value" not in outcome:
+            return False
+        with np.errstate(all="ignore"):
+            right = np.squeeze(np.asarray(function(*case), dtype=float))
+        yours = np.squeeze(np.asarray(outcome["value"], dtype=float))
+        # A value that should be 0 comes out as rounding error, on the scale of the others.
+        floor = self.tolerance * 1e-3 * np.max(np.abs(right), initial=1, where=np.isfinite(right))
+        return yours.shape == right.shape and np.allclose(
+            yours, right, rtol=self.tolerance, atol=floor, equal_nan=True
+        )
+
+    def _shown(self, case: Case) -> str:
+        names = inspect.signature(self.answer).parameters
+        return ", ".join(
+            f"{name} = {_brief(value)}" for name, value in zip(names, case, strict=False)
+        )
+
+    def _model(self, rich: bool) -> str:
+        source = textwrap.dedent(inspect.getsource(self.answer)).rstrip()
+        return code_block(source).replace("\n", "python\n", 1) if rich else source
+
+
+def _brief(value: Any) -> str:
+    values = np.asarray(value, dtype=float)
+    if values.ndim == 0:
+        return f"{values:.10g}"
+    more = f", … ({len(values)} in all)" if len(values) > 8 else ""
+    return f"[{', '.join(map(_brief, values[: 4 if more else 8]))}{more}]"

@@ -1,0 +1,67 @@
+"""What the judge says of an answer, and how that reads."""
+
+import re
+from dataclasses import dataclass
+
+from olslab.symbolic.reading import Line
+from olslab.symbolic.verdict import Page, formula
+from olslab.symbolic.witness import Witness
+
+HEADINGS = {
+    "correct": "✓ Correct.",
+    "wrong": "✗ Not right yet.",
+    "wrong-form": "△ Not in the form asked for.",
+    "blank": "Not answered yet.",
+    "unreadable": "? Could not read this.",
+    "undecided": "○ Not judged.",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Judgement(Page):
+    """The verdict on one answer. It never holds the model answer.
+
+    Attributes
+    ----------
+    status
+        "correct", "wrong", "wrong-form", "blank", "unreadable" or "undecided".
+    message
+        Why, in plain sentences.
+    understood
+        The answer as it was read, a line at a time.
+    slip
+        The name of the known slip that the answer makes, if any.
+    witness
+        The data set on which a wrong line of algebra fails.
+    quote
+        The student's own text or error message. It is shown as code, never as markup.
+    """
+
+    status: str
+    message: str = ""
+    understood: tuple[Line, ...] = ()
+    slip: str | None = None
+    witness: Witness | None = None
+    quote: str = ""
+
+    def render(self, rich: bool) -> str:
+        mark = rich * ("*" if self.status == "blank" else "**")
+        parts = [f"{mark}{HEADINGS[self.status]}{mark} {self.message}".strip()]
+        lines = [formula(*sides, rich=rich, display=True) for sides in self.understood]
+        if len(lines) == 1:
+            parts.append(f"Read as: {lines[0]}")
+        elif lines:
+            parts += ["Read as:", numbered(lines, rich)]
+        if self.quote:
+            parts.append(code_block(self.quote) if rich else self.quote)
+        return ("\n\n" if rich else "\n").join(parts)
+
+
+def numbered(lines: list[str], rich: bool) -> str:
+    return ("\n\n" if rich else "\n").join(f"{k}. {line}" for k, line in enumerate(lines, start=1))
+
+
+def code_block(text: str) -> str:
+    """Markdown that shows any text as it is."""
+    fence = "`" * max([2, *map(len, re.findall("`+", text))]) + "`"
+    return f"{fence}\n{text}\n{fence}"

@@ -1,0 +1,107 @@
+"""What every kind of question has in common."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
+
+from olslab.exercises.judgement import Judgement
+from olslab.symbolic.errors import Unreadable
+from olslab.symbolic.verdict import Page
+
+
+class Blank(Unreadable):
+    """No answer has been given."""
+
+    def __init__(self) -> None:
+        super().__init__("There is no answer yet.")
+
+
+class Slip(NamedTuple):
+    """A known wrong answer, and the sentence that a student who gives it should read."""
+
+    name: str
+    answer: Any
+    message: str
+
+
+def is_blank(answer: Any) -> bool:
+    if isinstance(answer, list | tuple):
+        return all(not isinstance(part, list | tuple) and is_blank(part) for part in answer)
+    return (
+        answer is None
+        or answer is ...
+        or (isinstance(answer, str) and not answer.strip(" .…\t\r\n"))
+    )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Question(Page):
+    """A question. Shown as a page, it is what the student is asked.
+
+    Attributes
+    ----------
+    id
+        A name such as "d-sse-b1".
+    prompt
+        The question, in Markdown.
+    answer
+        The model answer.
+    also
+        Other right answers, for the tests to try.
+    hints, slips
+        In plain sentences. Hints are given in order.
+    solution
+        The worked solution in words, in Markdown.
+    """
+
+    id: str
+    prompt: str
+    _: KW_ONLY
+    answer: Any
+    also: Sequence[Any] = ()
+    hints: Sequence[str] = ()
+    slips: Sequence[Slip] = ()
+    solution: str = ""
+
+    @classmethod
+    def read(cls, answer: Any) -> Any:
+        """The answer as this kind of question understands it. This needs no key.
+
+        Raises
+        ------
+        Unreadable
+            Or its subclass `Blank`.
+        """
+        if is_blank(answer):
+            raise Blank
+        return cls._read(answer)
+
+    def judge(self, answer: Any) -> Judgement:
+        """Judge an answer, without showing or recording anything."""
+        self.check_key()
+        try:
+            return self._judge(self.read(answer))
+        except Blank:
+            return Judgement("blank")
+        except Unreadable as error:
+            return Judgement("unreadable", error.message, quote=error.excerpt)
+
+    def check_key(self) -> None:
+        """Raise `ValueError` if the declaration contradicts itself: no student is to blame."""
+
+    def render(self, rich: bool) -> str:
+        return self.prompt
+
+    def worked(self, rich: bool) -> str:
+        """The solution."""
+        return "\n\n".join(filter(None, [self._model(rich), self.solution]))
+
+    @staticmethod
+    def _read(answer: Any) -> Any:
+        raise NotImplementedError
+
+    def _judge(self, answer: Any) -> Judgement:
+        raise NotImplementedError
+
+    def _model(self, rich: bool) -> str:
+        raise NotImplementedError

@@ -1,0 +1,85 @@
+"""Questions without calculation: a multiple choice, and an answer in words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+from typing import Any
+
+from olslab.exercises.judgement import Judgement
+from olslab.exercises.question import Question
+from olslab.symbolic.errors import Unreadable
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Choice(Question):
+    """Answered by a letter.
+
+    Attributes
+    ----------
+    options
+        For (a), (b) and so on: the option, and the reason why it is right or wrong.
+    """
+
+    options: Sequence[tuple[str, str]]
+
+    @property
+    def lettered(self) -> dict[str, tuple[str, str]]:
+        return dict(zip(ascii_lowercase, self.options, strict=False))
+
+    def check_key(self) -> None:
+        if self.answer not in self.lettered:
+            raise ValueError(f"{self.id}: the answer must be the small letter of an option.")
+
+    def render(self, rich: bool) -> str:
+        options = (f"- ({letter}) {text}" for letter, (text, _) in self.lettered.items())
+        return self.prompt + "\n\n" + "\n".join(options)
+
+    @staticmethod
+    def _read(answer: Any) -> str:
+        text = answer if isinstance(answer, str) else getattr(answer, "name", "")
+        if not (
+            found := re.fullmatch(r"(?:option\s*)?\(?([a-z])\)?\.?", str(text).strip().lower())
+        ):
+            raise Unreadable('Give one letter in quotes, such as "a".')
+        return found[1]
+
+    def _judge(self, answer: str) -> Judgement:
+        if answer not in self.lettered:
+            raise Unreadable(f"The options run from a to {list(self.lettered)[-1]}.")
+        message = f"({answer}) {self.lettered[answer][1]}"
+        if answer == self.answer:
+            return Judgement("correct", message)
+        return Judgement("wrong", message, slip=f"option {answer}")
+
+    def _model(self, rich: bool) -> str:
+        reasons = (f"- ({letter}) {reason}" for letter, (_, reason) in self.lettered.items())
+        return f"The answer is ({self.answer}).\n\n" + "\n".join(reasons)
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Written(Question):
+    """Answered in words, which only a person can judge.
+
+    Attributes
+    ----------
+    rubric
+        The points that a good answer makes.
+    """
+
+    rubric: Sequence[str] = ()
+
+    @staticmethod
+    def _read(answer: Any) -> str:
+        if not isinstance(answer, str):
+            raise Unreadable("Give your answer as text.")
+        return answer
+
+    def _judge(self, answer: str) -> Judgement:
+        return Judgement(
+            "undecided", "Only a reader can judge words. Compare yours with the model answer."
+        )
+
+    def _model(self, rich: bool) -> str:
+        points = "\n".join(f"- {point}" for point in self.rubric)
+        return f"{self.answer}\n\nA good answer:\n\n{points}" if points else self.answer

@@ -1,0 +1,193 @@
+"""Chains of lines, each proved from the one before and shown with its reason."""
+
+import re
+import textwrap
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import sympy
+from IPython.display import display
+from sympy import Basic
+
+from olslab.symbolic import notation as N
+from olslab.symbolic.errors import Unreadable
+from olslab.symbolic.ordering import textbook
+from olslab.symbolic.printing import as_latex, as_text, shown
+from olslab.symbolic.prover import Setting
+from olslab.symbolic.reading import Line, read
+from olslab.symbolic.verdict import Page, Verdict, formula, listed, small_print
+
+REASON_WIDTH = 30
+SHORT = 16  # a first line of up to this many characters shares its row with the second
+
+Entry = tuple[Line, ...]  # one expression, one equation or several equations
+
+
+class NotProved(AssertionError):
+    """A line of a derivation is false, or could not be decided."""
+
+
+def entry(value: Any, written: bool = False) -> Entry:
+    """A line of a chain; with `written`, one that was built with SymPy's evaluation off."""
+    parts = value if isinstance(value, list | tuple) else [value]
+    if not written:
+        return tuple(map(shown, parts))
+    return tuple(
+        read(p) if isinstance(p, str) else tuple(textbook(s, True) for s in read(p)) for p in parts
+    )
+
+
+def is_equation(line: Entry) -> bool:
+    return len(line[0]) > 1
+
+
+def follows(setting: Setting, old: Entry, new: Entry) -> Verdict:
+    """Whether a line equals the one before or, for equations, says the same."""
+    kinds = {len(sides) > 1 for sides in (*old, *new)}
+    if kinds == {True}:
+        return setting.step(old, new)
+    if kinds != {False} or len(old) + len(new) > 2:
+        raise Unreadable("The lines must be all expressions or all equations.")
+    return setting.identity(old[0][0], new[0][0])
+
+
+def facts(given: Iterable[Any]) -> tuple[Line, ...]:
+    return tuple((textbook(fact),) if isinstance(fact, sympy.Ne) else shown(fact) for fact in given)
+
+
+@dataclass(frozen=True, repr=False)
+class Derivation(Page):
+    """A chain whose every step has been proved. `proved` is the way to make one."""
+
+    lines: tuple[Entry, ...]
+    reasons: tuple[str, ...]
+    verdicts: tuple[Verdict, ...]
+    given: tuple[Line, ...]
+
+    @classmethod
+    def proved(
+        cls,
+        lines: Sequence[Entry],
+        reasons: Sequence[str],
+        given: Sequence[Any] = (),
+        assuming: Collection[N.Assumption] = N.ALL_ASSUMPTIONS,
+    ) -> "Derivation":
+        if len(lines) < 2:
+            raise ValueError("A derivation needs a first line and at least one step.")
+        setting, verdicts = Setting.of(given, assuming), []
+        for number, (old, new) in enumerate(pairwise(lines), start=2):
+            verdicts.append(follows(setting, old, new))
+            if not verdicts[-1]:
+                raise NotProved(
+                    f"Line {number} does not follow from line {number - 1}.\n{verdicts[-1]!r}"
+                )
+        return cls(tuple(lines), tuple(reasons), tuple(verdicts), facts(given))
+
+    def render(self, rich: bool) -> str:
+        conditions = dict.fromkeys(c for verdict in self.verdicts for c in verdict.conditions)
+        used = [verdict.assumptions for verdict in self.verdicts if verdict.assumptions is not None]
+        ending = small_print(conditions, frozenset().union(*used) if used else None, rich)
+        given = [formula(*sides, rich=rich) for sides in self.given]
+        parts = [f"Given {listed(given)}:"] if given else []
+        parts += [
+            self._aligned() if rich else self._plain(),
+            f"✓ Each step is proved for any n{ending}",
+        ]
+        return ("\n\n" if rich else "\n").join(parts)
+
+    def _plain(self) -> str:
+        link = "⇔" if is_equation(self.lines[0]) else "="
+        rows = []
+        for number, (line, reason) in enumerate(zip(self.lines, self.reasons, strict=True)):
+            body = ",  ".join(formula(*sides, rich=False) for sides in line)
+            rows.append(f"{link} {body}    ✓ {reason}" if number else f"  {body}    {reason}")
+        return "\n".join(row.rstrip() for row in rows)
+
+    def _aligned(self) -> str:
+        rows = []
+        for number, (line, reason) in enumerate(zip(self.lines, self.reasons, strict=True)):
+            note = _note(reason, self.verdicts[number - 1] if number else None)
+            if not is_equation(line):
+                rows.append(rf"&{'=' if number else r''} {as_latex(line[0][0])} && {note}")
+                continue
+            for place, (left, *rest) in enumerate(line):
+                link = r"\text{and}" if place else r"\Leftrightarrow" * bool(number)
+                right = " = ".join(map(as_latex, rest))
+                rows.append(rf"{link} && {as_latex(left)} &= {right} && {'' if place else note}")
+        first: Basic = self.lines[0][0][0]
+        if not is_equation(self.lines[0]) and not self.reasons[0] and _width(first) <= SHORT:
+            rows[:2] = [as_latex(first) + " " + rows[1]]
+        return r"$\displaystyle \begin{aligned} " + r" \\[6pt] ".join(rows) + r" \end{aligned}$"
+
+
+def _width(expr: Basic) -> int:
+    """Roughly how many characters wide an expression is when typeset."""
+    return len(re.sub(r"hat|bar|eta|diff|um|[_^ ]", "", as_text(expr)))
+
+
+def _note(reason: str, verdict: Verdict | None) -> str:
+    """The tick and the reason beside a line. The reason is plain text and stays so."""
+    lines = textwrap.wrap(reason, REASON_WIDTH)
+    if verdict is not None and verdict.assumptions:
+        used = listed(
+            assumption.value for assumption in N.Assumption if assumption in verdict.assumptions
+        )
+        lines += textwrap.wrap(f"(uses {used})", REASON_WIDTH)
+    harmless = str.maketrans("\\{}$&%#^_~<>", "＼｛｝＄＆％＃＾＿～＜＞")
+    text = r" \\ ".join(rf"\text{{{line.translate(harmless)}}}" for line in lines)
+    tick = r"\phantom{\checkmark}" if verdict is None else r"\checkmark"
+    return rf"\quad {tick}\; {{\small \begin{{array}}{{l}} {text} \end{{array}}}}"
+
+
+@contextmanager
+def derivation(
+    *,
+    given: Sequence[Any] = (),
+    assuming: Collection[N.Assumption] = N.ALL_ASSUMPTIONS,
+    matrices: bool = False,
+) -> Iterator[Callable[..., None]]:
+    """Write a chain of lines, have each proved, and show it.
+
+    Inside the block SymPy leaves every expression as it is written, so that a step such as
+    n x̄ − n x̄ survives to be shown. Call `diff` and `solve` before the block. `given` and
+    `assuming` are as in `prove`. Lines with matrices need ``matrices=True``, which lets SymPy
+    tidy them: its matrix code loses signs when it is told not to.
+
+    Yields
+    ------
+    step
+        Call it as ``step(line, reason)``. The lines are all expressions, each equal to the one
+        before, or all equations (or lists of them), each equivalent to the one before.
+
+    Raises
+    ------
+    NotProved
+        If a line is false or undecided.
+
+    Examples
+    --------
+    >>> from olslab.symbolic import i, n, total, x, xbar
+    >>> with derivation() as step:
+    ...     step(total(x[i] - xbar))
+    ...     step(n * xbar - n * xbar, "split the sum")
+    ...     step(0, "cancel")
+      sum(x_i - xbar)
+    = n xbar - n xbar    ✓ split the sum
+    = 0    ✓ cancel
+    ✓ Each step is proved for any n.
+    """
+    lines, reasons = [], []
+
+    def step(line: Any, reason: str = "") -> None:
+        lines.append(line)
+        reasons.append(reason)
+
+    with sympy.evaluate(matrices):
+        yield step
+    entries = [entry(line, written=not matrices) for line in lines]
+    if not matrices and any(s.has(sympy.MatrixExpr) for e in entries for sides in e for s in sides):
+        raise ValueError("For lines with matrices, write derivation(matrices=True).")
+    display(Derivation.proved(entries, reasons, given, assuming))

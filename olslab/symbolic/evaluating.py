@@ -1,0 +1,217 @@
+"""The value of an expression on one small data set, exactly."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import Any
+
+from mpmath.ctx_iv import MPIntervalContext
+from sympy import Expr, IndexedBase, Rational, Symbol
+from sympy.core.assumptions import check_assumptions
+
+from olslab.symbolic import notation as N
+from olslab.symbolic.errors import Undecided
+from olslab.symbolic.walking import Budget, Scope, Walker
+
+MAX_BITS = 2000
+ERROR_MEAN, ERROR_SIZE = IndexedBase("mu", real=True), IndexedBase("s", positive=True)
+
+# Irrational values are held between bounds, so two values count as different only if they are.
+INTERVALS = MPIntervalContext()
+INTERVALS.dps = 40
+
+Key = tuple[str, int]  # a name, and the index of an entry or 0
+
+
+class Unusable(Exception):
+    """This data set shows nothing: an index is out of range, or a value cannot be told from 0."""
+
+
+class DividesByZero(Unusable):
+    """The expression has no value on this data set."""
+
+
+class _Irrational(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A data set of n points whose values are drawn when they are first asked for."""
+
+    n: int
+    values: dict[Key, Fraction]
+    draw: Callable[[Key, Expr], Fraction]
+    assuming: Collection[N.Assumption]
+
+
+@lru_cache(maxsize=1024)
+def _allowed(name: Expr, value: Fraction) -> bool:
+    """Whether a value keeps to what its symbol was declared to be, positive for instance."""
+    return bool(check_assumptions(Rational(value), **name.assumptions0))
+
+
+class Evaluator(Walker):
+    """Works in fractions or, where a root does not come out even, in intervals."""
+
+    def __init__(self, definitions: Mapping[Expr, Expr], budget: Budget, sample: Sample) -> None:
+        super().__init__(definitions, budget)
+        self.sample = sample
+        self.exact = True
+        self.signs: tuple[int, ...] = ()  # of the errors, in one outcome of an expected value
+        self.used: dict[Key, None] = {}
+        self.tossed: set[tuple[int, ...]] = set()
+
+    def of(self, expr: Expr, scope: Scope) -> Any:
+        try:
+            return self.value(expr, scope)
+        except _Irrational:
+            return self.twin(exact=False, signs=()).value(expr, scope)
+
+    def twin(self, exact: bool, signs: tuple[int, ...]) -> "Evaluator":
+        twin = Evaluator(self.definitions, self.budget, self.sample)
+        twin.exact, twin.signs, twin.used, twin.tossed = exact, signs, self.used, self.tossed
+        return twin
+
+    def convert(self, value: Fraction | int) -> Any:
+        if self.exact:
+            return Fraction(value)
+        self.budget.spend(8)
+        return INTERVALS.mpf(value.numerator) / value.denominator
+
+    def look_up(self, name: Expr, index: int) -> Fraction:
+        key = (str(name) if name.is_Dummy else name.name, index)
+        if key not in self.sample.values:
+            self.sample.values[key] = self.sample.draw(key, name)
+        value = self.sample.values[key]
+        if not _allowed(name, value):
+            raise Unusable
+        self.used[key] = None
+        return value
+
+    def number(self, number: Rational) -> Any:
+        return self.convert(Fraction(number.p, number.q))
+
+    def symbol(self, symbol: Symbol) -> Any:
+        return self.convert(self.sample.n if symbol == N.n else self.look_up(symbol, 0))
+
+    def whole(self, expr: Expr, scope: Scope) -> int:
+        value = (self if self.exact else self.twin(True, self.signs)).of(expr, scope)
+        if not isinstance(value, Fraction) or value.denominator != 1:
+            raise Unusable
+        return int(value)
+
+    def index(self, expr: Expr, scope: Scope) -> int:
+        if expr in scope:
+            return scope[expr]
+        free = expr.is_Symbol and expr.is_integer and expr != N.n
+        index = int(self.look_up(expr, 0)) if free else self.whole(expr, scope)
+        if not 1 <= index <= self.sample.n:
+            raise Unusable
+        return index
+
+    def position(self, index: int) -> Any:
+        return self.convert(index)
+
+    def entry(self, base: IndexedBase, index: int) -> Any:
+        if not 1 <= index <= self.sample.n:
+            raise Unusable
+        if not (self.signs and base == N.y):
+            return self.convert(self.look_up(base, index))
+        self.tossed.add(self.signs)
+        assuming = self.sample.assuming
+        mean = 0 if N.MEAN_ZERO in assuming else self.look_up(ERROR_MEAN, index)
+        size = (
+            self.look_up(N.sigma, 0)
+            if N.EQUAL_VARIANCE in assuming
+            else self.look_up(ERROR_SIZE, index)
+        )
+        line = self.look_up(N.beta0, 0) + self.look_up(N.beta1, 0) * self.look_up(N.x, index)
+        return self.convert(line + mean + self.signs[index - 1] * size)
+
+    def delta(self, first: int, second: int) -> Any:
+        return self.convert(int(first == second))
+
+    def sum(self, term: Callable[[int], Any], low: Expr, high: Expr, scope: Scope) -> Any:
+        first, last = (1, self.sample.n)
+        if (low, high) != (1, N.n) or N.n in scope:
+            first, last = self.whole(low, scope), self.whole(high, scope)
+        if last < first - 1:
+            raise Unusable
+        return sum(map(term, range(first, last + 1)), self.convert(0))
+
+    @cached_property
+    def outcomes(self) -> list["Evaluator"]:
+        """Each error is a fair coin toss: its own if they are uncorrelated, else one for all."""
+        n = self.sample.n
+        apart = N.UNCORRELATED in self.sample.assuming
+        tosses = product((1, -1), repeat=n) if apart else [(1,) * n, (-1,) * n]
+        return [self.twin(self.exact, signs) for signs in tosses]
+
+    def expectation(self, expr: Expr, scope: Scope) -> Any:
+        values = [outcome.value(expr, scope) for outcome in self.outcomes]
+        return sum(values[1:], values[0]) / len(values)
+
+    def power(self, base: Expr, exponent: Expr, scope: Scope) -> Any:
+        value = self.value(base, scope)
+        power = (
+            Fraction(exponent.p, exponent.q)
+            if exponent.is_Rational
+            else self.whole(exponent, scope)
+        )
+        if power.denominator > 2:
+            raise Undecided("the prover covers whole powers and square roots")
+        bits = max(abs(value.numerator), value.denominator).bit_length() if self.exact else 64
+        if bits * abs(power) > MAX_BITS:
+            raise Undecided("its numbers are too large")
+        if power.denominator == 2:
+            value = self.root(value)
+        if power < 0 and not differs(value, 0):
+            raise DividesByZero if self.exact else Unusable
+        return value**power.numerator
+
+    def root(self, value: Any) -> Any:
+        if (value if self.exact else value.a) < 0:
+            raise Unusable
+        if not self.exact:
+            return INTERVALS.sqrt(value)
+        root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
+        if root**2 != value:
+            raise _Irrational
+        return root
+
+    def function(self, name: str, argument: Expr, scope: Scope) -> Any:
+        value = self.value(argument, scope)
+        if name == "Abs":
+            return abs(value)
+        if self.exact:
+            raise _Irrational
+        if value.a <= 0 if name == "log" else abs(value).b > 100:
+            raise Unusable
+        return getattr(INTERVALS, name)(value)
+
+
+def differs(left: Any, right: Any) -> bool:
+    """Whether two values are certainly not equal."""
+    if all(isinstance(value, Fraction | int) for value in (left, right)):
+        return left != right
+    left, right = (
+        INTERVALS.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
+        for value in (left, right)
+    )
+    return 0 not in left - right
+
+
+def constant(expr: Expr) -> float:
+    """The value of plain arithmetic such as 94/105 or sqrt(2); NaN if it is anything else."""
+    if expr.free_symbols or expr.is_Matrix:
+        return math.nan
+    try:
+        sample = Sample(2, {}, lambda *_: Fraction(0), N.ALL_ASSUMPTIONS)
+        value = Evaluator({}, Budget(10_000), sample).of(expr, {})
+        return float(value if isinstance(value, Fraction) else value.mid)
+    except (Unusable, Undecided, OverflowError):
+        return math.nan

@@ -1,0 +1,164 @@
+"""Whatever a user hands over as a line of algebra, brought to the course's symbols and limits."""
+
+import numbers
+import re
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy import Basic, Dummy, Expr, Idx, Indexed, IndexedBase, MatrixSymbol, Rational, Sum, Symbol
+
+from olslab.symbolic import notation as N
+from olslab.symbolic import trees
+from olslab.symbolic.errors import Unreadable
+from olslab.symbolic.parsing import parse
+from olslab.symbolic.spelling import SEQUENCES
+
+MAX_NODES = 3000
+MAX_DEPTH = 60
+MAX_EXPONENT = 20
+MAX_DEGREE = 120  # of the whole line, so that powers of powers are bounded too
+MAX_DIGITS = 40
+
+Line = tuple[Expr, ...]
+
+
+def read(value: Any) -> Line:
+    """The sides of a line given as typed text, a SymPy expression or equation, or a number.
+
+    Raises
+    ------
+    Unreadable
+        With the cause and, for text, the place.
+
+    Examples
+    --------
+    >>> read(Symbol("n") * 0.5) == read(N.n / 2)
+    True
+    """
+    if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
+        raise Unreadable(
+            f"This is just {bool(value)}: Python or SymPy compared the two sides on the spot. "
+            'Put the equation in quotes, as in "n xbar = sum(x_i)".'
+        )
+    sides: Any = parse(value) if isinstance(value, str) else (value,)
+    if len(sides) == 1 and isinstance(sides[0], sympy.Eq):
+        sides = sides[0].args
+    return tuple(_adopted(_as_sympy(side)) for side in sides)
+
+
+def _as_sympy(value: Any) -> Expr:
+    if isinstance(value, sympy.MatrixBase):
+        return value.as_immutable()
+    if isinstance(value, Expr):
+        return value
+    if isinstance(value, numbers.Rational):
+        return Rational(value.numerator, value.denominator)
+    if isinstance(value, numbers.Real):
+        return sympy.Float(float(value))
+    raise Unreadable('Give a SymPy expression, or a line in quotes such as "n xbar".')
+
+
+def _adopted(expr: Expr) -> Expr:
+    nodes, level = 0, [expr]
+    indices = set()
+    for _ in range(MAX_DEPTH):
+        nodes += len(level)
+        if nodes > MAX_NODES:
+            raise Unreadable(f"A line may have {MAX_NODES} parts at most.")
+        for node in level:
+            if isinstance(node, Indexed | Sum):
+                places = node.variables if isinstance(node, Sum) else node.indices
+                indices |= {str(index) for index in places if isinstance(index, Symbol | Idx)}
+        level = [arg for node in level for arg in node.args]
+    if level:
+        raise Unreadable(f"A line may nest {MAX_DEPTH} operations deep at most.")
+    return _adopt(expr, indices)[0]
+
+
+def _adopt(expr: Basic, indices: set[str]) -> tuple[Any, float]:
+    """The expression in our symbols, and a bound on its degree."""
+    if isinstance(expr, Symbol | Idx):
+        return _symbol(expr, indices), 1
+    if expr.is_Number or expr is sympy.zoo:
+        return _number(expr), 1
+    if isinstance(expr, Indexed):
+        name = _checked(expr.base.name)
+        base = SEQUENCES.get(name.replace("_", ""), expr.base)
+        return base[tuple(_adopt(index, indices)[0] for index in expr.indices)], 1
+    if isinstance(expr, IndexedBase):
+        name = _checked(expr.name)
+        raise Unreadable(f"{name} needs an index here. Did you mean {name}[i]?")
+    if isinstance(expr, MatrixSymbol):
+        return MatrixSymbol(
+            _checked(expr.name), *(_adopt(size, indices)[0] for size in expr.shape)
+        ), 1
+    _checked(type(expr).__name__)
+    parts = [_adopt(arg, indices) for arg in expr.args]
+    args, degrees = [part[0] for part in parts], [part[1] for part in parts]
+    degree = sum(degrees) if expr.is_Mul else max(degrees, default=1)
+    if expr.is_Pow and not args[1].free_symbols:
+        args[1] = _exponent(args[1])
+        degree = degrees[0] * max(abs(args[1].p), 1)
+    if degree > MAX_DEGREE:
+        raise Unreadable(f"The powers in a line may multiply up to {MAX_DEGREE} at most.")
+    if isinstance(expr, sympy.ImmutableMatrix):
+        return sympy.ImmutableMatrix(*args[:2], list(args[2])), degree
+    return trees.rebuilt(expr, args), degree
+
+
+def _exponent(expr: Expr) -> Rational:
+    plain = all(
+        node.is_Rational or node.is_Add or node.is_Mul or node.is_Pow
+        for node in sympy.preorder_traversal(expr)
+    )
+    value = expr.doit() if plain else expr
+    if not value.is_Rational or max(abs(value.p), value.q) > MAX_EXPONENT:
+        raise Unreadable(f"An exponent must be a whole number or fraction, {MAX_EXPONENT} at most.")
+    return value
+
+
+def _number(number: Expr) -> Rational:
+    if not number.is_finite:
+        raise Unreadable("This holds an infinite or undefined number. Was something divided by 0?")
+    if (
+        number.is_Float
+        and not 10**-MAX_DIGITS < abs(number) < 10**MAX_DIGITS
+        and not number.is_zero
+    ):
+        raise Unreadable(f"A number may have {MAX_DIGITS} digits at most.")
+    if number.is_Float:
+        # Python has already turned 1/3 into 0.333…; any other decimal means what it shows.
+        simple = Fraction(float(number)).limit_denominator(1000)
+        number = Rational(simple if float(simple) == float(number) else repr(float(number)))
+    if max(abs(number.p), number.q) > 10**MAX_DIGITS:
+        raise Unreadable(f"A number may have {MAX_DIGITS} digits at most.")
+    return number
+
+
+def _symbol(symbol: Symbol | Idx, indices: set[str]) -> Expr:
+    """A user's own `Symbol("b_0")` means what the same name means when it is typed."""
+    if isinstance(symbol, Dummy):
+        _checked(symbol.name)
+        return symbol
+    if symbol.name in indices:
+        return N.index_named(_checked(symbol.name))
+    if symbol in N.LATEX:
+        return symbol
+    if symbol.name in ("x", "y"):
+        raise Unreadable(f"{symbol} needs an index here. Did you mean {symbol}[i]?")
+    try:
+        named = parse(symbol.name)[0]
+    except Unreadable:
+        named = symbol
+    if isinstance(named, Indexed) or (named in (N.i, N.j, *N.LATEX) and isinstance(named, Symbol)):
+        return named
+    _checked(symbol.name)
+    return symbol
+
+
+def _checked(name: str) -> str:
+    # Names go into LaTeX and Markdown, where they must stay names.
+    if not re.fullmatch(r"_?[^\W\d_]\w{0,30}", name):
+        raise Unreadable("A symbol's name may hold only letters, digits and underscores.")
+    return name

@@ -1,0 +1,72 @@
+"""Build and take apart SymPy expressions without letting SymPy rearrange them."""
+
+from collections.abc import Iterable, Sequence
+
+from sympy import Add, Basic, Expr, Indexed, MatAdd, MatMul, Mul, Pow, S, Sum, Symbol, Tuple
+
+from olslab.symbolic.notation import n
+
+
+def is_matrix(expr: Basic) -> bool:
+    return bool(getattr(expr, "is_Matrix", False))
+
+
+def is_negative(term: Basic) -> bool:
+    """Whether a term is written with a minus sign in front."""
+    return is_negative(term.args[0]) if term.is_Mul else bool(term.is_Rational and term.p < 0)
+
+
+def add(terms: Sequence[Expr]) -> Expr:
+    if len(terms) == 1:
+        return terms[0]
+    return MatAdd(*terms) if any(map(is_matrix, terms)) else Add(*terms, evaluate=False)
+
+
+def multiply(factors: Sequence[Expr]) -> Expr:
+    if len(factors) == 1:
+        return factors[0]
+    return MatMul(*factors) if any(map(is_matrix, factors)) else Mul(*factors, evaluate=False)
+
+
+def negate(expr: Expr) -> Expr:
+    return -expr if expr.is_Rational and expr.p > 0 else multiply([S.NegativeOne, expr])
+
+
+def subtract(left: Expr, right: Expr) -> Expr:
+    return add([left, negate(right)])
+
+
+def invert(expr: Expr) -> Expr:
+    return Pow(expr, -1, evaluate=False)
+
+
+def summed(term: Expr, *limits: Iterable[Expr]) -> Sum:
+    # Sum's own constructor multiplies the term by 1, which evaluates it.
+    result = Expr.__new__(Sum, term, *(Tuple(*limit) for limit in limits))
+    result.is_commutative = True
+    return result
+
+
+def rebuilt(expr: Basic, args: Sequence[Basic]) -> Basic:
+    """The same kind of node as `expr`, on other arguments."""
+    if all(new is old for new, old in zip(args, expr.args, strict=True)):
+        return expr
+    if isinstance(expr, Sum):
+        return summed(*args)
+    if not is_matrix(expr) and (expr.is_Add or expr.is_Mul or expr.is_Pow or expr.is_Function):
+        return expr.func(*args, evaluate=False)
+    return expr.func(*args, evaluate=False) if expr.is_Relational else expr.func(*args)
+
+
+def replaced(expr: Basic, old: Basic, new: Basic) -> Basic:
+    return new if expr == old else rebuilt(expr, [replaced(arg, old, new) for arg in expr.args])
+
+
+def free_indices(expr: Basic) -> set[Symbol]:
+    """The indices that no sum inside `expr` binds."""
+    if isinstance(expr, Symbol):
+        return {expr} if expr.is_integer and expr != n else set()
+    found = set().union(
+        *map(free_indices, expr.indices if isinstance(expr, Indexed) else expr.args)
+    )
+    return found - set(expr.variables) if isinstance(expr, Sum) else found

@@ -1,0 +1,108 @@
+"""The one walk over an expression that both the proof and the search for a counterexample use."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import sympy
+from sympy import Expr, Indexed, Rational, Sum, Symbol
+
+from olslab.symbolic import notation as N
+from olslab.symbolic import trees
+from olslab.symbolic.errors import Undecided
+
+Scope = Mapping[Symbol, Any]
+
+
+class Budget:
+    """An allowance of work. Counting steps, not seconds, gives one verdict on every machine."""
+
+    def __init__(self, steps: int) -> None:
+        self.left = steps
+
+    def spend(self, steps: int = 1) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise Undecided("it is too large to work through")
+
+
+class Walker(ABC):
+    """Gives an expression a value, opening defined names and keeping each index in its scope."""
+
+    def __init__(self, definitions: Mapping[Expr, Expr], budget: Budget) -> None:
+        self.definitions, self.budget = definitions, budget
+        self.opened: dict[Any, Any] = {}
+
+    def value(self, expr: Expr, scope: Scope) -> Any:
+        self.budget.spend()
+        if expr.is_Add:
+            first, *rest = (self.value(term, scope) for term in expr.args)
+            return sum(rest, first)
+        if expr.is_Mul:
+            first, *rest = (self.value(factor, scope) for factor in expr.args)
+            return math.prod(rest, start=first)
+        if expr.is_Rational:
+            return self.number(expr)
+        if expr.is_Pow:
+            return self.power(expr.base, expr.exp, scope)
+        if isinstance(expr, Symbol):
+            if expr in scope or (expr.is_integer and expr != N.n):
+                return self.position(self.index(expr, scope))
+            return self.open(expr, None) if expr in self.definitions else self.symbol(expr)
+        if isinstance(expr, Indexed) and len(expr.indices) == 1:
+            base, index = expr.base, self.index(expr.indices[0], scope)
+            return self.open(base, index) if base in self.definitions else self.entry(base, index)
+        if isinstance(expr, Sum):
+            *inner, (index, low, high) = expr.limits
+            term = trees.summed(expr.function, *inner) if inner else expr.function
+            return self.sum(lambda at: self.value(term, {**scope, index: at}), low, high, scope)
+        if isinstance(expr, sympy.KroneckerDelta):
+            return self.delta(*(self.index(index, scope) for index in expr.args[:2]))
+        if isinstance(expr, N.E):
+            return self.expectation(expr.args[0], scope)
+        if isinstance(expr, N.Var | N.Cov):
+            u, v = expr.args[0], expr.args[-1]
+            means = self.expectation(u, scope) * self.expectation(v, scope)
+            return self.expectation(trees.multiply([u, v]), scope) - means
+        if isinstance(expr, sympy.Abs | sympy.log | sympy.exp):
+            return self.function(type(expr).__name__, expr.args[0], scope)
+        raise Undecided(f"the prover does not cover {type(expr).__name__}")
+
+    def open(self, name: Expr, index: Any) -> Any:
+        if (name, index) not in self.opened:
+            # A fresh scope: the i of a definition is not the i of the sum around it.
+            scope = {} if index is None else {N.i: index}
+            self.opened[name, index] = self.value(self.definitions[name], scope)
+        return self.opened[name, index]
+
+    @abstractmethod
+    def number(self, number: Rational) -> Any: ...
+
+    @abstractmethod
+    def symbol(self, symbol: Symbol) -> Any: ...
+
+    @abstractmethod
+    def index(self, expr: Expr, scope: Scope) -> Any: ...
+
+    @abstractmethod
+    def position(self, index: Any) -> Any:
+        """An index used as a number, as in Σ i xᵢ."""
+
+    @abstractmethod
+    def entry(self, base: sympy.IndexedBase, index: Any) -> Any: ...
+
+    @abstractmethod
+    def power(self, base: Expr, exponent: Expr, scope: Scope) -> Any: ...
+
+    @abstractmethod
+    def sum(self, term: Callable[[Any], Any], low: Expr, high: Expr, scope: Scope) -> Any: ...
+
+    @abstractmethod
+    def delta(self, first: Any, second: Any) -> Any: ...
+
+    @abstractmethod
+    def expectation(self, expr: Expr, scope: Scope) -> Any: ...
+
+    @abstractmethod
+    def function(self, name: str, argument: Expr, scope: Scope) -> Any: ...
