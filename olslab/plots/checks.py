@@ -1,0 +1,184 @@
+"""Plots that show when a line misleads."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from olslab import datasets, estimator
+from olslab.estimator import Fit
+from olslab.plots.lines import fitted_line, residuals_of
+from olslab.plots.page import Panels
+from olslab.plots.style import (
+    GREY,
+    GUIDE,
+    VERMILION,
+    axes_for,
+    bin_of,
+    dots,
+    finish,
+    number,
+    position,
+    span,
+    start,
+)
+
+
+def residual_plot(
+    fit: Fit, *, against: str = "fitted", title: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw the residuals against the "fitted" values, against "x", or in their "order".
+
+    From 30 points on, a curve follows their local average.
+
+    Examples
+    --------
+    >>> from olslab import fit
+    >>> ax = residual_plot(fit([1, 2, 3, 4], [1, 4, 9, 16]))
+    """
+    if against not in ("fitted", "x", "order"):
+        raise ValueError(f'against must be "fitted", "x" or "order", not {against!r}.')
+    x, label = {
+        "fitted": (fit.fitted, f"fitted {fit.y_label}"),
+        "x": (fit.x, fit.x_label),
+        "order": (np.arange(1, fit.n + 1), "position in the data"),
+    }[against]
+    u, e = position(x), residuals_of(fit)
+    ax = start(ax, label, "residual" + fit.y_label.removeprefix(fit.y_name), x)
+    ax.axhline(0, **GUIDE)
+    if against == "order" and fit.n <= 300:
+        ax.plot(u, e, c=GREY, lw=0.7)
+    dots(ax, u, e)
+    _local_average(ax, u, e)
+    alt = f"{fit.n:,} residuals, {span(e)}, against {label}.{_thirds(u, e, 'average')}"
+    return finish(ax, alt + _thirds(u, np.abs(e), "average size"), title)
+
+
+def qq_plot(fit: Fit, *, title: str | None = None, ax: Axes | None = None) -> Axes:
+    """Draw the sorted standardised residuals against those that normal errors would give.
+
+    Examples
+    --------
+    >>> from olslab import fit
+    >>> ax = qq_plot(fit([1, 2, 3, 4], [2, 4, 5, 8]))
+    """
+    from scipy.special import ndtri  # slow to import, and needed only here
+
+    ax = start(ax, "normal quantile", "standardised residual")
+    kept, r = _standardised(fit)
+    if not kept.any():
+        return _undefined(ax, title)
+    quantiles = ndtri((np.arange(len(r)) + 0.5) / len(r))
+    ax.plot(quantiles[[0, -1]], quantiles[[0, -1]], **GUIDE)
+    dots(ax, quantiles, np.sort(r))
+    alt = f"The standardised residuals run {span(r)}; normal quantiles run {span(quantiles)}."
+    return finish(ax, alt, title)
+
+
+def diagnostics(fit: Fit, *, ax: Sequence[Axes] | None = None) -> Panels:
+    """Draw residuals against fitted, normal Q–Q, scale, and leverage with Cook's distance.
+
+    Examples
+    --------
+    >>> from olslab import fit
+    >>> curved, normal, scale, leverage = diagnostics(fit([1, 2, 3, 4], [2, 4, 5, 8]))
+    """
+    axes = axes_for(ax, 2, 2, share=False)
+    residual_plot(fit, title="Is it straight?", ax=axes[0])
+    qq_plot(fit, title="Are the errors normal?", ax=axes[1])
+    kept, r = _standardised(fit)
+    scale = start(axes[2], f"fitted {fit.y_label}", "√|standardised residual|")
+    leverage = start(axes[3], "leverage", "standardised residual")
+    titles = "Is the spread even?", "Does one point steer the line?"
+    if not kept.any():
+        _undefined(scale, titles[0])
+        _undefined(leverage, titles[1])
+        return axes
+    fitted, size = fit.fitted[kept], np.sqrt(np.abs(r))
+    dots(scale, fitted, size)
+    _local_average(scale, fitted, size)
+    scale.set_ylim(bottom=0)
+    alt = "The root of each standardised residual's size, against its fitted value."
+    finish(scale, alt + _thirds(fitted, size, "average"), titles[0])
+    finish(leverage, _influence(leverage, fit, kept, r), titles[1])
+    return axes
+
+
+def anscombe(*, ax: Sequence[Axes] | None = None) -> Panels:
+    """Draw Anscombe's quartet: four very different data sets with the same line and R².
+
+    Examples
+    --------
+    >>> len(anscombe())
+    4
+    """
+    axes = axes_for(ax, 2, 2, share=True)
+    shapes = ["a loose cloud", "a smooth curve", "one outlier", "one point sets the slope"]
+    sets = datasets.anscombe().groupby("set", sort=False)
+    for panel, (name, table), shape in zip(axes, sets, shapes, strict=True):
+        line = estimator.fit("x", "y", data=table)
+        label = f"ŷ = {line.intercept:.2f} + {line.slope:.2f}x, R² = {line.r_squared:.2f}"
+        fitted_line(line, over=(2, 20), label=label, title=f"{name}: {shape}", ax=panel)
+    return axes
+
+
+def _influence(ax: Axes, fit: Fit, kept: np.ndarray, r: np.ndarray) -> str:
+    h, cook = fit.leverage[kept], fit.cooks_distance[kept]
+    dots(ax, h, r)
+    ax.axhline(0, **GUIDE)
+    right = (min(1.0, 1.2 * h.max()) or 1.0) if kept.all() else 1.0
+    top = 1.25 * max(2, np.abs(r).max())
+    ax.set(xlim=(0, 1.03 * right), ylim=(-top, top))
+    curve = np.linspace(right / 500, right, 200)
+    for distance, dashes in [(0.5, ":"), (1, "--")]:
+        height = np.sqrt(distance * (fit.n - fit.df) * (1 - curve) / curve)
+        both = np.r_[curve, np.nan, curve], np.r_[height, np.nan, -height]
+        if height[-1] < top:
+            ax.plot(*both, dashes, c=VERMILION, lw=1.2, label=f"Cook's {distance}", gid="cook")
+    worst = np.argmax((cook / (cook.max() or 1)).round(9))  # rounded, so that ties break one way
+    ax.plot(h[worst], r[worst], "o", mfc="none", mec=VERMILION, ms=11, gid="worst")
+    ax.annotate(number(cook[worst]), (h[worst], r[worst]), (8, 0), textcoords="offset points",
+                va="center", size=9, color=VERMILION)  # fmt: skip
+    ax.plot(
+        [], [], "o", mfc="none", mec=VERMILION, label=None if ax.lines[2:] else "largest Cook's"
+    )
+    alt = (
+        f"Standardised residuals against leverage, which runs {span(h)}. The largest Cook's "
+        f"distance is {number(cook[worst])}."
+    )
+    if not kept.all():
+        ax.axvline(1, c=VERMILION, lw=2, label="leverage 1: pins the line", gid="pinned")
+        alt += " A point of leverage 1 pins the line, and has no standardised residual."
+    return alt
+
+
+def _standardised(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
+    """Return which points have a standardised residual, and those residuals."""
+    r = fit.standardised_residuals if residuals_of(fit).any() else np.full(fit.n, np.nan)
+    kept = np.isfinite(r)
+    return kept, r[kept]
+
+
+def _undefined(ax: Axes, title: str | None) -> Axes:
+    note = "The line passes through every point,\nso there is nothing to standardise."
+    ax.text(0.5, 0.5, note, transform=ax.transAxes, ha="center", va="center", color=GREY)
+    ax.set(xticks=[], yticks=[])
+    return finish(ax, note.replace("\n", " "), title)
+
+
+def _local_average(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
+    if len(x) >= 30:
+        bins = bin_of(x, min(4 + len(x) // 40, 25))
+        counts = np.bincount(bins)
+        means = (np.bincount(bins, values)[counts >= 4] / counts[counts >= 4] for values in (x, y))
+        ax.plot(*means, c=VERMILION, lw=2, zorder=4, label="local average", gid="average")
+
+
+def _thirds(x: np.ndarray, y: np.ndarray, what: str) -> str:
+    """Put a trend into words, for a reader who cannot see it."""
+    bins = bin_of(x, 3)
+    counts = np.bincount(bins, minlength=3)
+    if not counts.all():
+        return ""
+    means = (number(mean, np.abs(y).max()) for mean in np.bincount(bins, y) / counts)
+    return " Their {} is {} on the left, {} in the middle and {} on the right.".format(what, *means)

@@ -1,0 +1,94 @@
+"""Put a figure on a notebook's page: once, small, and with alt text on its <img>."""
+
+import base64
+import html
+import io
+from functools import partial
+from typing import Any, TypeVar
+
+import matplotlib.pyplot as plt
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL import Image
+
+Drawing = TypeVar("Drawing")
+
+
+class Panels(tuple[Axes, ...]):
+    """The axes of one figure. As a cell's last value they show that figure."""
+
+    def _ipython_display_(self) -> None:
+        _show(figure_of(self))
+
+
+def describe(drawing: Drawing, text: str) -> Drawing:
+    """Give any matplotlib figure its alt text, and return it.
+
+    Parameters
+    ----------
+    drawing : Axes, Figure or Panels
+        The text of an Axes describes that panel; any other replaces that of all the panels.
+    text : str
+        What a reader who cannot see the picture should learn from it.
+
+    Examples
+    --------
+    >>> figure, ax = plt.subplots()
+    >>> _ = ax.plot([0, 1], [0, 2])
+    >>> alt_text(describe(ax, "A line through the origin with slope 2."))
+    'A line through the origin with slope 2.'
+    """
+    figure = figure_of(drawing)
+    vars(drawing if isinstance(drawing, Axes) else figure)["olslab_alt"] = text
+    # IPython looks for this hook on the object, so no other figure is affected.
+    for owner in (figure, *figure.axes):
+        vars(owner)["_ipython_display_"] = partial(_show, figure)
+    return drawing
+
+
+def alt_text(drawing: Axes | Figure | Panels) -> str:
+    """Return the alt text of the figure that `drawing` belongs to."""
+    figure = figure_of(drawing)
+    texts = [text for ax in figure.axes if (text := own_text(ax))]
+    if len(texts) > 1:
+        texts = [f"Panel {number}: {text}" for number, text in enumerate(texts, 1)]
+    return own_text(figure) or " ".join(texts)
+
+
+def own_text(owner: Axes | Figure) -> str:
+    return vars(owner).get("olslab_alt", "")
+
+
+def figure_of(drawing: Any) -> Figure:
+    if not isinstance(drawing, Axes | Figure | Panels):
+        raise TypeError(f"Expected a matplotlib Axes or Figure, not {type(drawing).__name__}.")
+    return (drawing[0] if isinstance(drawing, Panels) else drawing).figure.figure
+
+
+def take_picture(figure: Figure) -> dict[str, str]:
+    """Return the figure's outputs by MIME type, and close it so that it is not shown again."""
+    drawn, packed = io.BytesIO(), io.BytesIO()
+    figure.savefig(
+        drawn,
+        format="png",
+        dpi=160,
+        facecolor=figure.get_facecolor(),
+        bbox_inches=None if figure.get_layout_engine() else "tight",
+        pil_kwargs={"compress_level": 0},
+    )
+    plt.close(figure)
+    # A palette makes the stored picture about a third of the size.
+    picture = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    picture.save(packed, "png")
+    png, alt = base64.b64encode(packed.getvalue()).decode(), alt_text(figure)
+    # JupyterLab puts no alt text on an image/png output, so it gets HTML; PDF export needs the PNG.
+    tag = (
+        f'<img alt="{html.escape(alt)}" width="{figure.get_figwidth() * 100:.0f}" '
+        f'style="max-width: 100%; border-radius: 6px" src="data:image/png;base64,{png}">'
+    )
+    return {"text/html": tag, "image/png": png, "text/plain": alt}
+
+
+def _show(figure: Figure) -> None:
+    display(take_picture(figure), raw=True)

@@ -1,0 +1,202 @@
+"""How far the line could be from the truth. The simulations are the caller's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba
+
+from olslab.estimator import Fit
+from olslab.inputs import column
+from olslab.plots.lines import coefficients, grid, slope_of, start_fit
+from olslab.plots.style import (
+    BLUE,
+    COLOURS,
+    INK,
+    ORANGE,
+    TRUTH,
+    VERMILION,
+    equation,
+    finish,
+    number,
+    position,
+    span,
+    start,
+    sticks,
+)
+
+
+def refits(
+    x: Any,
+    intercepts: Any,
+    slopes: Any,
+    *,
+    truth: Any = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the first 200 fitted lines across the range of x, and the true line `truth` = (β₀, β₁).
+
+    Examples
+    --------
+    >>> ax = refits([0, 10], [1.9, 2.3, 1.7], [0.52, 0.44, 0.55], truth=(2, 0.5))
+    """
+    across = column(x, "x")
+    b0, b1 = _results(intercepts=intercepts, slopes=slopes)
+    ends = np.array([position(across.values).min(), position(across.values).max()])
+    ax = start(ax, across.label, (ax and ax.get_ylabel()) or "y", across.values)
+    lines = [np.column_stack([ends, a + b * ends]) for a, b in zip(b0[:200], b1[:200], strict=True)]
+    alpha = np.clip(1.5 / np.sqrt(len(lines)), 0.06, 0.7)
+    ax.add_collection(LineCollection(lines, color=BLUE, lw=0.9, alpha=alpha, gid="refits"))
+    ax.plot([], [], c=BLUE, lw=1, label=f"{len(lines):,} fitted lines")
+    ax.autoscale_view()
+    alt = f"{len(lines)} fitted lines, one for each sample, with slopes {span(b1[:200])}."
+    if truth is not None:
+        beta0, beta1 = coefficients(*truth)
+        ax.plot(ends, beta0 + beta1 * ends, **TRUTH, label="true line")
+        alt += f" The true line, y = {equation(beta0, beta1)}, is dashed."
+    return finish(ax, alt, title)
+
+
+def sampling_distribution(
+    estimates: Any,
+    *,
+    truth: float | None = None,
+    sd: float | None = None,
+    label: str = "estimated slope",
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a histogram of simulated estimates.
+
+    Parameters
+    ----------
+    estimates : array-like, or dict of them by name
+        A dict compares estimators on the same bins.
+    truth : float, optional
+        The true value, drawn dashed.
+    sd : float, optional
+        Draw theory's curve: the normal density about `truth` with this standard deviation.
+
+    Examples
+    --------
+    >>> ax = sampling_distribution([0.4, 0.5, 0.5, 0.6], truth=0.5, sd=0.08)
+    """
+    named = estimates if isinstance(estimates, Mapping) else {"simulated": estimates}
+    named = {name: _results(estimates=values)[0] for name, values in named.items()}
+    if sd is not None and (truth is None or not float(sd) > 0):
+        raise ValueError("The theory curve needs truth=, its centre, and a positive sd=.")
+    pooled = np.concatenate(list(named.values()))
+    edges = np.histogram_bin_edges(
+        pooled, int(np.clip(np.sqrt(len(pooled)), 8, 30 + 15 * len(named)))
+    )
+    ax, alt = start(ax, label, "density"), f"Histogram of the {label}."
+    for k, (name, values) in enumerate(named.items()):
+        colour, spread = COLOURS[k % len(COLOURS)], number(values.std(ddof=1), values.mean())
+        heights = np.histogram(values, edges, density=True)[0]
+        ax.stairs(
+            heights, edges, fill=True, fc=to_rgba(colour, 0.12 if k else 0.3), ec=colour, lw=1.2,
+            ls=["-", "--"][k % 2], label=f"{name}: SD {spread}", gid="histogram",
+        )  # fmt: skip
+        alt += (
+            f" {len(values):,} values ({name}) have mean {number(values.mean(), values.std())} "
+            f"and standard deviation {spread}."
+        )
+    if truth is not None:
+        ax.axvline(float(truth), **TRUTH, label="true value")
+        alt += f" A dashed line marks the true value, {number(float(truth))}."
+        if sd is not None:
+            z, sd = np.linspace(-4, 4, 200), float(sd)
+            density = np.exp(-(z**2) / 2) / (sd * np.sqrt(2 * np.pi))
+            name = f"theory: SD {number(sd)}"
+            ax.plot(float(truth) + sd * z, density, c=INK, lw=1.8, label=name, gid="theory")
+            alt += f" A normal curve with standard deviation {number(sd)} lies over it."
+    return finish(ax, alt, title)
+
+
+def bands(
+    fit: Fit,
+    *,
+    level: float = 0.95,
+    over: Any = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the intervals for the mean and for a new point, across the data or `over` = (low, high).
+
+    Examples
+    --------
+    >>> from olslab import fit
+    >>> ax = bands(fit([1, 2, 3, 4], [2, 4, 5, 8]), over=(0, 6))
+    """
+    x = grid(fit, over, 101)
+    mean, new = fit.mean_interval(x, level), fit.prediction_interval(x, level)
+    ax, alt = start_fit(fit, ax, True)
+    u, percent = position(x), f"{100 * level:g}%"
+    ax.plot(u, fit.predict(x), c=BLUE, lw=2, gid="line", zorder=2.5, label="fitted line")
+    alt += f"The fitted line has slope {slope_of(fit)}. "
+    if not fit.df:
+        return finish(ax, alt + "Two points leave nothing from which to estimate a band.", title)
+    ax.fill_between(u, *new, fc=to_rgba(ORANGE, 0.13), lw=0, gid="new")
+    ax.fill_between(u, *mean, fc="#A5D2EE", alpha=0.85, lw=0, zorder=2, gid="mean",
+                    label=f"{percent} for the mean")  # fmt: skip
+    ax.plot(u, new[0], u, new[1], c=ORANGE, ls="--", lw=1.4)[0].set_label(
+        f"{percent} for a new point"
+    )
+    ax.margins(x=0.02)
+    narrow, wide = (number(np.min(b[1] - b[0]) / 2, np.ptp(fit.y)) for b in (mean, new))
+    alt += (
+        f"At their narrowest, the {percent} band for the mean reaches {narrow} either side of it, "
+        f"and the band for a new point {wide}."
+    )
+    return finish(ax, alt, title)
+
+
+def intervals(
+    lows: Any,
+    highs: Any,
+    truth: float,
+    *,
+    label: str = "slope",
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the first 100 intervals, and pick out those that miss `truth`.
+
+    Examples
+    --------
+    >>> ax = intervals([0.3, 0.6, 0.4], [0.7, 0.9, 0.8], truth=0.5)
+    """
+    low, high = _results(lows=lows, highs=highs)
+    if (low > high).any():
+        raise ValueError("Some of the lows are above their highs. Are the two swapped?")
+    truth, total = float(truth), len(low)
+    low, high = low[:100], high[:100]
+    hit, sample = (low <= truth) & (truth <= high), np.arange(1, len(low) + 1)
+    ax = start(ax, "sample" if total <= 100 else f"sample (the first 100 of {total:,})", label)
+    kinds = [("hit", hit, BLUE, 1, "o", 2.5), ("miss", ~hit, VERMILION, 2.2, "D", 5)]
+    for name, which, colour, width, marker, size in kinds:
+        sticks(ax, sample[which], low[which], high[which], colour, lw=width, gid=name)
+        middles = (low + high)[which] / 2
+        ax.plot(sample[which], middles, marker, c=colour, ms=size, label=f"{which.sum()} {name}")
+    ax.axhline(truth, **TRUTH, label="true value")
+    ax.locator_params("x", integer=True)
+    ax.margins(x=0.02)
+    alt = (
+        f"{len(low)} intervals for the {label}, side by side: {hit.sum()} contain the true value, "
+        f"{number(truth)}, and {(~hit).sum()} miss it."
+    )
+    return finish(ax, alt, title)
+
+
+def _results(**given: Any) -> list[np.ndarray]:
+    """Return the results of a simulation as finite arrays of one length."""
+    arrays = [np.asarray(values, float).ravel() for values in given.values()]
+    for name, values in zip(given, arrays, strict=True):
+        if len(values) < 2 or not np.isfinite(values).all():
+            raise ValueError(f"{name} must be two or more numbers, none missing or infinite.")
+        if len(values) != len(arrays[0]):
+            raise ValueError(f"{' and '.join(given)} differ in length.")
+    return arrays
