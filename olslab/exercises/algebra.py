@@ -67,7 +67,7 @@ class Algebra(Question):
     @cached_property
     def goal(self) -> Entry:
         goal = self._goal()
-        if self.opening and not (verdict := follows(self.setting, *self.opening, goal)):
+        if self.opening and not (verdict := follows(self.setting, self.opening[0], goal)):
             raise ValueError(f"{self.id}: the answer does not follow from the start.\n{verdict!r}")
         return goal
 
@@ -109,6 +109,15 @@ class Algebra(Question):
         except ShapeMismatch as mismatch:
             return Verdict("refuted", reason=f"The shapes do not fit. {mismatch}")
 
+    def matches(self, old: Entry, new: Entry, *also_zero: Expr) -> bool:
+        """Whether two lines are proved the same; quicker than `compare`, as it seeks no witness."""
+        zero = (*self.setting.zero, *also_zero)
+        return bool(
+            self.compare(
+                old, new, replace(self.setting, zero=zero, proof_steps=12_000, search_steps=0)
+            )
+        )
+
     def unfinished(self, line: Entry) -> str:
         """What keeps a true line from being an answer; empty if nothing does."""
         for start in self.opening:
@@ -124,7 +133,7 @@ class Algebra(Question):
         """Explain a line that was not proved: by a known slip, or else by a counterexample."""
         for slip in self.slips:
             line = entry(slip.answer)
-            if is_equation(line) == is_equation(new) and self.compare(line, new):
+            if is_equation(line) == is_equation(new) and self.matches(line, new):
                 return Judgement("wrong", slip.message, slip=slip.name, witness=verdict.witness)
         if verdict.status == "undecided":
             return Judgement("undecided", f"No verdict, because {verdict.reason}. {NOT_WRONG}")
@@ -142,8 +151,7 @@ class Algebra(Question):
             )
         else:
             message = f"With {witness}, yours is {right} but {other} is {left}."
-        centred = replace(self.setting, zero=(*self.setting.zero, N.xbar))
-        if not is_equation(new) and "x" in witness.values and self.compare(old, new, centred):
+        if not is_equation(new) and "x" in witness.values and self.matches(old, new, N.xbar):
             message = f"It is right when x̄ = 0, but not for all data. {message}"
         return Judgement("wrong", message, witness=witness)
 
@@ -184,14 +192,14 @@ class Expression(Algebra):
         for label in labels:
             free = isinstance(label, Symbol) and label not in N.DEFINITIONS
             if label == last or not (
-                free or self.compare(self.goal, self.in_our_names(((label,),)))
+                free or self.matches(self.goal, self.in_our_names(((label,),)))
             ):
                 return Judgement("wrong-form", "Give an expression, with no = sign.", answer)
         line = self.in_our_names(((last,),))
-        if labels and last is S.Zero and not self.compare(self.goal, line):
+        if labels and last is S.Zero and not self.matches(self.goal, line):
             return Judgement("wrong-form", "Give the expression alone, without “= 0”.", answer)
         for start in sides_of(*self.opening):
-            if isinstance(start, Derivative) and self.compare(((start.expr,),), line):
+            if isinstance(start, Derivative) and self.matches(((start.expr,),), line):
                 message = "This is the function from the question. Now differentiate it."
                 return Judgement("wrong-form", message, line)
         return self.assess(line, "the right value")

@@ -79,7 +79,8 @@ class Steps(Algebra):
         return replace(self._verdict(answer), understood=tuple(line[0] for line in answer))
 
     def _verdict(self, answer: list[Entry]) -> Judgement:
-        (before,), lines = self.opening, []
+        before = self.opening[0]
+        lines: list[Entry] = []
         for number, written in enumerate(answer, start=1):
             if is_equation(before) and not is_equation(written):
                 return Judgement(
@@ -105,7 +106,7 @@ class Steps(Algebra):
         on_the_way = (
             line
             for line in lines
-            if self.unfinished(line) and not same_writing(line, *self.opening)
+            if self.unfinished(line) and not same_writing(line, self.opening[0])
         )
         for name, form in self.checkpoints:
             if not any(not form.complaint(line) for line in on_the_way):

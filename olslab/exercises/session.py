@@ -72,5 +72,5 @@ def progress(lesson: int) -> Note:
     lines = [f"Lesson {lesson}: {len(solved)} of {len(names)} exercises solved.", ""]
     for name in names:
         tried = ", tried" if _statuses.get(name, "blank") != "blank" else ""
-        lines.append(f"- ✓ `{name}`" if name in solved else f"- ○ `{name}`{tried}")
-    return Note(lambda rich: "\n".join(lines))
+        lines.append(f"✓ `{name}`" if name in solved else f"○ `{name}`{tried}")
+    return Note(lambda rich: ("  \n" if rich else "\n").join(lines))

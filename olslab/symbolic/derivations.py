@@ -15,13 +15,15 @@ from sympy import Basic
 from olslab.symbolic import notation as N
 from olslab.symbolic.errors import Unreadable
 from olslab.symbolic.ordering import textbook
-from olslab.symbolic.printing import as_latex, as_text, shown
+from olslab.symbolic.printing import as_latex, as_text, latex, shown
 from olslab.symbolic.prover import Setting
 from olslab.symbolic.reading import Line, read
 from olslab.symbolic.verdict import Page, Verdict, formula, listed, small_print
 
 REASON_WIDTH = 30
 SHORT = 16  # a first line of up to this many characters shares its row with the second
+
+SYMBOL = re.compile("(S[xy]{2}|[ȳŷ][ᵢⱼ]?|[a-zβεσ](?=[\u0302\u0304₀-₉ᵢⱼ²])[\u0302\u0304₀-₉ᵢⱼ]*)²?")
 
 Entry = tuple[Line, ...]  # one expression, one equation or several equations
 
@@ -111,7 +113,7 @@ class Derivation(Page):
         for number, (line, reason) in enumerate(zip(self.lines, self.reasons, strict=True)):
             note = _note(reason, self.verdicts[number - 1] if number else None)
             if not is_equation(line):
-                rows.append(rf"&{'=' if number else r''} {as_latex(line[0][0])} && {note}")
+                rows.append(rf"&{'=' if number else r''} {{{as_latex(line[0][0])}}} && {note}")
                 continue
             for place, (left, *rest) in enumerate(line):
                 link = r"\text{and}" if place else r"\Leftrightarrow" * bool(number)
@@ -120,12 +122,24 @@ class Derivation(Page):
         first: Basic = self.lines[0][0][0]
         if not is_equation(self.lines[0]) and not self.reasons[0] and _width(first) <= SHORT:
             rows[:2] = [as_latex(first) + " " + rows[1]]
-        return r"$\displaystyle \begin{aligned} " + r" \\[6pt] ".join(rows) + r" \end{aligned}$"
+        return (
+            r"$\displaystyle \begin{aligned} \\[-8pt] "
+            + r" \\[6pt] ".join(rows)
+            + r" \end{aligned}$"
+        )
 
 
 def _width(expr: Basic) -> int:
     """Roughly how many characters wide an expression is when typeset."""
     return len(re.sub(r"hat|bar|eta|diff|um|[_^ ]", "", as_text(expr)))
+
+
+def _typeset(found: re.Match[str]) -> str:
+    """A symbol in a reason, such as b₁ or x̄, taken out of the text and set as mathematics."""
+    try:
+        return rf"}}{latex(found[0])}\text{{"
+    except Unreadable:
+        return found[0]
 
 
 def _note(reason: str, verdict: Verdict | None) -> str:
@@ -137,7 +151,9 @@ def _note(reason: str, verdict: Verdict | None) -> str:
         )
         lines += textwrap.wrap(f"(uses {used})", REASON_WIDTH)
     harmless = str.maketrans("\\{}$&%#^_~<>", "＼｛｝＄＆％＃＾＿～＜＞")
-    text = r" \\ ".join(rf"\text{{{line.translate(harmless)}}}" for line in lines)
+    text = r" \\ ".join(
+        rf"\text{{{SYMBOL.sub(_typeset, line.translate(harmless))}}}" for line in lines
+    )
     tick = r"\phantom{\checkmark}" if verdict is None else r"\checkmark"
     return rf"\quad {tick}\; {{\small \begin{{array}}{{l}} {text} \end{{array}}}}"
 

@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import product
 from typing import Any
 
 from mpmath.ctx_iv import MPIntervalContext
 from sympy import Expr, IndexedBase, Rational, Symbol
-from sympy.core.assumptions import check_assumptions
 
 from olslab.symbolic import notation as N
 from olslab.symbolic.errors import Undecided
@@ -48,12 +47,6 @@ class Sample:
     assuming: Collection[N.Assumption]
 
 
-@lru_cache(maxsize=1024)
-def _allowed(name: Expr, value: Fraction) -> bool:
-    """Whether a value keeps to what its symbol was declared to be, positive for instance."""
-    return bool(check_assumptions(Rational(value), **name.assumptions0))
-
-
 class Evaluator(Walker):
     """Works in fractions or, where a root does not come out even, in intervals."""
 
@@ -62,7 +55,7 @@ class Evaluator(Walker):
         self.sample = sample
         self.exact = True
         self.signs: tuple[int, ...] = ()  # of the errors, in one outcome of an expected value
-        self.used: dict[Key, None] = {}
+        self.used: dict[Key, Expr] = {}
         self.tossed: set[tuple[int, ...]] = set()
 
     def of(self, expr: Expr, scope: Scope) -> Any:
@@ -78,19 +71,16 @@ class Evaluator(Walker):
 
     def convert(self, value: Fraction | int) -> Any:
         if self.exact:
-            return Fraction(value)
-        self.budget.spend(8)
+            return value if isinstance(value, Fraction) else Fraction(value)
+        self.budget.spend(3)
         return INTERVALS.mpf(value.numerator) / value.denominator
 
     def look_up(self, name: Expr, index: int) -> Fraction:
         key = (str(name) if name.is_Dummy else name.name, index)
         if key not in self.sample.values:
             self.sample.values[key] = self.sample.draw(key, name)
-        value = self.sample.values[key]
-        if not _allowed(name, value):
-            raise Unusable
-        self.used[key] = None
-        return value
+        self.used[key] = name
+        return self.sample.values[key]
 
     def number(self, number: Rational) -> Any:
         return self.convert(Fraction(number.p, number.q))
@@ -157,7 +147,7 @@ class Evaluator(Walker):
 
     def power(self, base: Expr, exponent: Expr, scope: Scope) -> Any:
         value = self.value(base, scope)
-        power = (
+        power: Any = (
             Fraction(exponent.p, exponent.q)
             if exponent.is_Rational
             else self.whole(exponent, scope)
@@ -171,11 +161,13 @@ class Evaluator(Walker):
             value = self.root(value)
         if power < 0 and not differs(value, 0):
             raise DividesByZero if self.exact else Unusable
+        self.budget.spend(bits * abs(power.numerator) // 100)
         return value**power.numerator
 
     def root(self, value: Any) -> Any:
         if (value if self.exact else value.a) < 0:
             raise Unusable
+        self.budget.spend(3)
         if not self.exact:
             return INTERVALS.sqrt(value)
         root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
@@ -191,6 +183,7 @@ class Evaluator(Walker):
             raise _Irrational
         if value.a <= 0 if name == "log" else abs(value).b > 100:
             raise Unusable
+        self.budget.spend(10)
         return getattr(INTERVALS, name)(value)
 
 

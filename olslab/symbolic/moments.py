@@ -55,7 +55,8 @@ class WithExpectations(NormalForm):
     def mean_of(self, factors: frozenset[tuple[Any, int]]) -> Ratio:
         """E of a product of errors and of sums that hold errors: open each sum, then sum again."""
         weight = self.unknowns.number(1)
-        errors, indices = [], []
+        errors: list[Any] = []
+        indices: list[Index] = []
         for key in [key for key, power in factors for _ in range(power)]:
             parts = frozenset({(key, 1)})
             if key[0] == "sum":

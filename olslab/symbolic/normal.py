@@ -22,7 +22,7 @@ from olslab.symbolic.ratios import Poly, Ratio, Unknowns, slots_in, times
 from olslab.symbolic.roots import Roots
 from olslab.symbolic.walking import Budget, Scope, Walker
 
-MAX_TERMS = 50  # of a sum between two given numbers
+MAX_TERMS = 12  # of a sum between two given numbers
 SUMS_OF_SQUARES = [
     ("x", N.total(N.x[N.i] ** 2)),
     ("y", N.total(N.y[N.i] ** 2)),
@@ -196,7 +196,7 @@ class NormalForm(Walker):
         if "delta" in {key[0] for key in keys} <= {"delta", "deviation", "entry"}:
             (other,) = next(key[1] for key in keys if key[0] == "delta") - {index}
             moved = (
-                self.delta(*key[1] - {index}, other)
+                self.delta(next(iter(key[1] - {index})), other)
                 if key[0] == "delta"
                 else self.unknowns[renamed(key, index, other)] ** power
                 for key, power in factors

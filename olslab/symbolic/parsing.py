@@ -203,8 +203,9 @@ class _Builder(Transformer):
 
     def called_sum(self, word: Token, argument: _Piece) -> _Piece:
         match argument.value:
-            case (Expr() as term, (sympy.Symbol() as index, Expr() as low, Expr() as high)):
-                named = N.index_named(index.name)
+            case (Expr() as term, (sympy.Symbol() | sympy.Indexed() as index, low, high)):
+                # On its own, a letter such as m or k was taken for a constant or a sequence.
+                named = N.index_named(getattr(index, "base", index).name)
                 term = trees.replaced(term, index, named)
                 return _Piece(_sum_of(term, (named, low, high)), word.start_pos)
         return _Piece(_sum_of(argument.expr, word.value), word.start_pos, "sum")
@@ -246,7 +247,7 @@ def parse(text: str) -> tuple[Expr, ...]:
     tokens = list(words(text))
     _check_brackets(tokens, text)
     try:
-        sides = _Builder().transform(_parser().parse(tokens))  # type: ignore[arg-type]
+        sides = _Builder().transform(_parser().parse(tokens))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise Unreadable(

@@ -21,7 +21,6 @@ from olslab.symbolic.verdict import Verdict
 from olslab.symbolic.walking import Budget
 from olslab.symbolic.witness import Search, Witness
 
-STEPS = 60_000
 NO_ANSWER = "the prover found neither a proof nor a counterexample"
 
 Pairs = Sequence[tuple[Expr, Expr]]
@@ -112,6 +111,8 @@ class Setting:
     zero: tuple[Expr, ...]
     nonzero: tuple[Expr, ...]
     assuming: frozenset[N.Assumption]
+    proof_steps: int = 40_000
+    search_steps: int = 25_000  # 0 where only a proof is of interest
 
     @classmethod
     def of(
@@ -183,7 +184,8 @@ class Setting:
         return _pairs(lines)
 
     def _search(self, *zero: Expr) -> Search:
-        return Search(self.definitions, self.assuming, [*self.zero, *zero], self.nonzero)
+        equations = [*self.zero, *zero]
+        return Search(self.definitions, self.assuming, equations, self.nonzero, self.search_steps)
 
     def _least_assumed(
         self, pairs: Pairs, attempt: Callable[[WithExpectations], Verdict]
@@ -203,7 +205,7 @@ class Setting:
     def _attempt(
         self, attempt: Callable[[WithExpectations], Verdict], assuming: frozenset[N.Assumption]
     ) -> Verdict:
-        budget = Budget(STEPS)
+        budget = Budget(self.proof_steps)
         for size in (16, 40, 100):
             with suppress(OutOfUnknowns):
                 return attempt(WithExpectations(self.definitions, size, budget, assuming))
@@ -232,8 +234,8 @@ class Setting:
         return Verdict("proved", conditions=conditions)
 
     def _where_new_fails(self, old: Pairs, new: Pairs, doubtful: Sequence[Expr]) -> Witness | None:
-        """Data that meet the old equations but not the new; failing all else, where a divisor is 0."""
-        for zero in ([], *([divisor] for divisor in doubtful[:2])):
+        """Data that meet the old equations but not the new; at last, where a divisor is 0."""
+        for zero in ([], *([divisor] for divisor in doubtful[:1])):
             if witness := self._search(*zero, *_differences(old)).find(new, undefined=True):
                 return witness
         return None
@@ -247,7 +249,7 @@ class _Facts:
     """What is known to be zero and nonzero, as polynomials, and what follows from it."""
 
     def __init__(self, form: WithExpectations, setting: Setting) -> None:
-        self.form, self.budget = form, Budget(STEPS)
+        self.form, self.budget = form, Budget(setting.proof_steps)
         self.zero = _numerators(form, setting.zero)
         self.nonzero = _numerators(form, setting.nonzero) + list(form.divisors.values())
 
@@ -258,7 +260,8 @@ class _Facts:
     def exclude(self, zero: Sequence[Poly], nonzero: Sequence[Poly] = ()) -> bool:
         """Whether these further zeros and nonzeros contradict what is known."""
         form, unknowns = self.form, self.form.unknowns
-        zero, nonzero = [*self.zero, *zero], [*self.nonzero, *nonzero]
+        zero = [form.roots.essential(poly) for poly in (*self.zero, *zero)]
+        nonzero = [form.roots.essential(poly) for poly in (*self.nonzero, *nonzero)]
         for slot, square in reversed(form.roots.squares.items()):
             if slot in slots_in(*zero, *nonzero):
                 zero.append(unknowns.ring.gens[slot] ** 2 - square)
@@ -268,8 +271,6 @@ class _Facts:
             for slot in sorted(slots)
             if unknowns.keys[slot] in form.roots.positive
         ]
-        if any(poly.degree(0) > 0 and not poly.subs(form.n.top, 1) for poly in zero):
-            nonzero.append(form.n.top - 1)
         return contradictory(zero, nonzero, self.budget)
 
     def conditions(self) -> tuple[Basic, ...]:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 from sympy import QQ, Symbol
 from sympy.polys.groebnertools import groebner
@@ -13,7 +13,7 @@ from sympy.polys.rings import PolyElement, PolyRing
 from olslab.symbolic.errors import Undecided
 from olslab.symbolic.walking import Budget
 
-Poly = PolyElement
+Poly: TypeAlias = PolyElement
 
 
 class OutOfUnknowns(Exception):
@@ -107,6 +107,7 @@ class Ratio:
         return top
 
     def __add__(self, other: "Ratio") -> "Ratio":
+        self.top.ring.order.budget.spend(len(self.top) // 8 + len(other.top))
         bottom = self.bottom | other.bottom
         return Ratio(self.over(bottom) + other.over(bottom), bottom)
 

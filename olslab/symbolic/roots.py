@@ -83,6 +83,13 @@ class Roots:
             return "unknown"
         return "nonzero" if any({key for key, _ in term} <= positive for term in terms) else "weak"
 
+    def essential(self, poly: Poly) -> Poly:
+        """A polynomial with the same zeros: this one without its plainly positive factors."""
+        for factor in self._plain_factors(poly):
+            while poly and self.sign(factor) == "nonzero" and not (division := poly.div(factor))[1]:
+                poly = division[0]
+        return poly
+
     def never_negative(self, value: Ratio) -> bool:
         polys = [value.top, *value.bottom]
         return all(self.sign(poly) != "unknown" and poly.LC >= 0 for poly in polys)

@@ -105,6 +105,8 @@ def _product_entry(matrices: list[Expr], row: Any, column: Any) -> Expr:
 
 def scalar(expr: Basic) -> Expr:
     """The expression with SSE(b₀, b₁) written out and its derivatives taken."""
+    if expr.has(sympy.MatrixExpr):
+        raise Undecided("it has a matrix where a number belongs")
     if not expr.has(Derivative, N.TrialSSE):
         return expr
     args = [scalar(arg) for arg in expr.args]

@@ -9,7 +9,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from sympy import Expr
+from sympy import Expr, Rational
+from sympy.core.assumptions import check_assumptions
 
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
@@ -17,7 +18,6 @@ from olslab.symbolic.errors import Undecided
 from olslab.symbolic.evaluating import DividesByZero, Evaluator, Key, Sample, Unusable, differs
 from olslab.symbolic.walking import Budget, Scope
 
-STEPS = 60_000
 # Smallest first. Some false lines hold up to n = 3; a second round looks for rarer cases.
 SIZES = [2] * 6 + [3] * 6 + [4] * 3 + [5, 5, 6, 7] + [2, 3, 2, 3, 4] * 10 + [8, 9, 12]
 
@@ -61,10 +61,11 @@ class Search:
     assuming: Collection[N.Assumption]
     zero: Sequence[Expr]
     nonzero: Sequence[Expr]
+    steps: int
 
     def find(self, pairs: Sequence[tuple[Expr, Expr]], undefined: bool = False) -> Witness | None:
         """A witness that some pair differs or, with `undefined`, that it divides by zero."""
-        budget, chance = Budget(STEPS), random.Random(0)
+        budget, chance = Budget(self.steps), random.Random(0)
         with suppress(Undecided):
             for attempt, size in enumerate(SIZES):
                 sample = Sample(size, {}, _drawing(size, attempt, chance), self.assuming)
@@ -179,6 +180,9 @@ def _roots(heights: list[Any]) -> list[Fraction]:
 
 def _witness(on: Evaluator, *sides: Any) -> Witness | None:
     sample = on.sample
+    for key, declared in on.used.items():  # as positive, for instance
+        if not check_assumptions(Rational(sample.values[key]), **declared.assumptions0):
+            return None
     values: dict[str, Any] = {}
     for name, index in sorted(on.used, key=lambda key: (not key[1], key[0] not in "xy", key)):
         if not index:

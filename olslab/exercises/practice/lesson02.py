@@ -1,0 +1,182 @@
+"""Lesson 2: where the normal equations come from."""
+
+from olslab.exercises import Equation, Expression, FindError, Form, Number, Slip, Steps, Written
+
+LOST_MINUS = (
+    "The sign is off. By the chain rule you multiply by the derivative of the inside, "
+    "and {} stands there with a minus in front."
+)
+
+QUESTIONS = [
+    Number(
+        "downhill",
+        r"For the three points, $\partial\,\mathrm{SSE}/\partial b_0 = 6b_0 + 12b_1 - 14$. "
+        "Keep $b_1 = 0.5$. Which $b_0$ makes the SSE smallest?",
+        answer=4 / 3,
+        also=["8/6", 1.33],
+        tolerance=0.01,
+        hints=[
+            "At the bottom of a parabola its slope is 0.",
+            "Put b₁ = 0.5 into 6b₀ + 12b₁ − 14 = 0 and solve for b₀.",
+        ],
+        slips=[
+            Slip("slope-dropped", 7 / 3, "That is the best b₀ for b₁ = 0. Keep the term 12b₁."),
+            Slip("slope-added", 10 / 3, "12b₁ changes its sign when it moves to the other side."),
+        ],
+        solution="With $b_1 = 0.5$ the derivative is $6b_0 - 8$, which is 0 at $b_0 = 4/3$.",
+    ),
+    Expression(
+        "d-sse-b0",
+        r"Write $\partial\,\mathrm{SSE}/\partial b_0$ for $n$ points.",
+        start="dSSE/db0",
+        answer="-2 sum(y_i - b0 - b1 x_i)",
+        also=["Σ2(b₀ + b₁xᵢ − yᵢ)", "2n (b0 + b1 xbar - ybar)"],
+        hints=[
+            "Differentiate one term, (yᵢ − b₀ − b₁xᵢ)², and then add up over i.",
+            "The derivative of u² is 2u times the derivative of u. Here u = yᵢ − b₀ − b₁xᵢ.",
+            "When b₀ goes up by 1, u goes down by 1.",
+        ],
+        slips=[
+            Slip("lost-minus", "2 sum(y_i - b0 - b1 x_i)", LOST_MINUS.format("b₀")),
+            Slip("lost-two", "-sum(y_i - b0 - b1 x_i)", "The square brings down a factor 2."),
+            Slip("lost-sum", "-2 (y_i - b0 - b1 x_i)", "That is one point's share. Add up all n."),
+            Slip(
+                "constant-once",
+                "-2 (sum(y_i) - b0 - b1 sum(x_i))",
+                "Σb₀ adds b₀ once for each point, so it is n·b₀, not b₀.",
+            ),
+        ],
+        working=[
+            ("diff(sum((y_i - b0 - b1 x_i)^2), b0)", "write out the SSE"),
+            ("sum(diff((y_i - b0 - b1 x_i)^2, b0))", "differentiate term by term"),
+            ("sum(2 (y_i - b0 - b1 x_i) (-1))", "chain rule"),
+            ("-2 sum(y_i - b0 - b1 x_i)", "take −2 outside"),
+        ],
+    ),
+    Expression(
+        "d-sse-b1",
+        r"Write $\partial\,\mathrm{SSE}/\partial b_1$ for $n$ points.",
+        start="dSSE/db1",
+        answer="-2 sum(x_i (y_i - b0 - b1 x_i))",
+        also=["Σ2(b₀ + b₁xᵢ − yᵢ)xᵢ", "-2 sum(x y) + 2 b0 sum(x) + 2 b1 sum(x^2)"],
+        hints=[
+            "The outer part of the chain rule is as before: 2(yᵢ − b₀ − b₁xᵢ).",
+            "When b₁ goes up by 1, the residual yᵢ − b₀ − b₁xᵢ goes down by xᵢ.",
+        ],
+        slips=[
+            Slip("lost-minus", "2 sum(x_i (y_i - b0 - b1 x_i))", LOST_MINUS.format("b₁xᵢ")),
+            Slip("lost-two", "-sum(x_i (y_i - b0 - b1 x_i))", "The square brings down a factor 2."),
+            Slip(
+                "lost-x",
+                "-2 sum(y_i - b0 - b1 x_i)",
+                "That is the derivative by b₀. By b₁, the inside has the derivative −xᵢ, not −1.",
+            ),
+            Slip(
+                "x-outside",
+                "-2 x_i sum(y_i - b0 - b1 x_i)",
+                "xᵢ differs from term to term, so it has to stay inside the sum.",
+            ),
+            Slip(
+                "square-of-sum",
+                "-2 (sum(x y) - b0 sum(x) - b1 (sum(x))^2)",
+                "Σxᵢ² squares first and then adds. It is not (Σxᵢ)².",
+            ),
+        ],
+        working=[
+            ("diff(sum((y_i - b0 - b1 x_i)^2), b1)", "write out the SSE"),
+            ("sum(diff((y_i - b0 - b1 x_i)^2, b1))", "differentiate term by term"),
+            ("sum(2 (y_i - b0 - b1 x_i) (-x_i))", "chain rule"),
+            ("-2 sum(x_i (y_i - b0 - b1 x_i))", "take −2 outside"),
+        ],
+    ),
+    FindError(
+        "first-equation-error",
+        "Someone tried the same steps in a hurry. Which line is the first to go wrong?",
+        lines=[
+            "2 sum(b0 + b1 x_i - y_i) = 0",
+            "sum(b0 + b1 x_i - y_i) = 0",
+            "sum(b0) + sum(b1 x_i) - sum(y_i) = 0",
+            "b0 + b1 sum(x_i) - sum(y_i) = 0",
+            "b0 + b1 sum(x_i) = sum(y_i)",
+        ],
+        answer=4,
+        also=["line 4", "4"],
+        hints=["Write each sum out for n = 3.", "What is b₀ + b₀ + b₀?"],
+        solution=r"$\sum b_0$ has $n$ terms, so it is $n b_0$.",
+    ),
+    Steps(
+        "second-normal-equation",
+        r"Start from $-2\sum x_i (y_i - b_0 - b_1 x_i) = 0$. Bring it, a line at a time, to an "
+        "equation with a separate sum for each term and no constant inside a sum.",
+        start="-2 sum(x_i (y_i - b0 - b1 x_i)) = 0",
+        form=Form(sums="split", expanded=True),
+        checkpoints=[("the bracket multiplied out", Form(expanded=True))],
+        also=[
+            ["Σ(xy − b₀x − b₁x²) = 0", "Σxy = b₀Σx + b₁Σx²"],
+            "sum(x y) - sum(b0 x) - sum(b1 x x) = 0\nsum(x y) - b0 sum(x) - b1 sum(x x) = 0",
+        ],
+        hints=[
+            "Divide both sides by −2, as for the first equation.",
+            "Multiply each of the three terms in the bracket by xᵢ.",
+            "Split the sum in three, then take b₀ and b₁ outside.",
+        ],
+        slips=[
+            Slip(
+                "product-of-sums",
+                "sum(x) sum(y) - b0 sum(x) - b1 sum(x^2) = 0",
+                "Σxᵢyᵢ multiplies first and then adds. It is not (Σxᵢ)(Σyᵢ).",
+            ),
+            Slip(
+                "square-of-sum",
+                "sum(x y) - b0 sum(x) - b1 (sum(x))^2 = 0",
+                "Σxᵢ² squares first and then adds. It is not (Σxᵢ)².",
+            ),
+            Slip(
+                "extra-n",
+                "sum(x y) - n b0 sum(x) - b1 sum(x^2) = 0",
+                "Σb₀xᵢ is b₀Σxᵢ. An n appears only where a constant is summed on its own.",
+            ),
+        ],
+        working=[
+            ("sum(x_i (y_i - b0 - b1 x_i)) = 0", "divide by −2"),
+            ("sum(x_i y_i - b0 x_i - b1 x_i^2) = 0", "multiply out"),
+            ("sum(x_i y_i) - sum(b0 x_i) - sum(b1 x_i^2) = 0", "split the sum"),
+            ("sum(x_i y_i) - b0 sum(x_i) - b1 sum(x_i^2) = 0", "take constants outside"),
+        ],
+    ),
+    Equation(
+        "flat-line",
+        r"Allow only flat lines, so that the SSE is $\sum (y_i - b_0)^2$. Set its derivative to 0 "
+        "and solve for $b_0$.",
+        start="diff(sum((y_i - b0)^2), b0) = 0",
+        answer="b0 = ybar",
+        also=["b_0 = Σy/n", "mean(y) = b₀"],
+        form=Form(solved_for="b0"),
+        hints=["The derivative is the one by b₀ from above, with b₁ = 0.", "Σb₀ is n·b₀."],
+        slips=[
+            Slip("constant-once", "b0 = sum(y_i)", "Σb₀ is n·b₀, so there is an n to divide by."),
+        ],
+        working=[
+            ("-2 sum(y_i - b0) = 0", "chain rule"),
+            ("sum(y_i - b0) = 0", "divide by −2"),
+            ("sum(y_i) - n b0 = 0", "split the sum"),
+            ("b0 = sum(y_i) / n", "solve for b₀"),
+            ("b0 = ybar", "that is the mean"),
+        ],
+        solution="The mean is itself a least-squares answer: it is the best flat line.",
+    ),
+    Written(
+        "why-two-equations",
+        "A friend finds a line whose residuals add up to exactly 0 and declares it the best. "
+        "Use the last picture to explain what they have found, and what they have missed.",
+        answer="Residuals that add up to 0 are just the first normal equation. In the picture that "
+        "is a whole line of $(b_0, b_1)$ pairs: for each slope, the best intercept to go with it. "
+        "The friend is somewhere on that line, but could still go downhill by changing the slope. "
+        "Only where the second equation holds as well is the bowl level in both directions.",
+        rubric=[
+            "recognises the first normal equation",
+            "says that many lines satisfy it, one for each slope",
+            "says that the second equation picks one of them",
+        ],
+    ),
+]

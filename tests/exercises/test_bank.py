@@ -1,0 +1,120 @@
+"""Every practice question, and the lesson that asks it."""
+
+import ast
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import olslab
+from olslab.exercises import Choice, Function, Steps, Written, practice
+from olslab.exercises.algebra import Algebra
+from olslab.symbolic.derivations import entry
+
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+BANK = [question for number in practice.LESSONS for question in practice.lesson(number)]
+CHECKED = [question for question in BANK if not isinstance(question, Written)]
+each_question = pytest.mark.parametrize("question", CHECKED, ids=lambda question: question.id)
+each_lesson = pytest.mark.parametrize("number", practice.LESSONS, ids="lesson{:02}".format)
+
+
+def notebook(number):
+    (path,) = NOTEBOOKS.glob(f"{number:02}_*.ipynb")
+    return nbformat.read(path, as_version=4)
+
+
+def test_ids_are_distinct_names():
+    names = [question.id for question in BANK]
+    assert len(set(names)) == len(names)
+    assert all(re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) for name in names)
+
+
+@each_question
+def test_right_answers_pass(question):
+    assert len(question.also) >= 2 or isinstance(question, Choice)
+    for answer in [question.answer, *question.also]:
+        judgement = question.judge(answer)
+        assert judgement.status == "correct", (answer, judgement)
+
+
+@each_question
+def test_empty_answers_do_not(question):
+    assert {question.judge(blank).status for blank in (..., None, "", " ... ")} == {"blank"}
+    assert question.judge("0 = 0").status != "correct"
+    if isinstance(question, Algebra):
+        assert question.judge(question.start).status == "wrong-form"
+    if isinstance(question, Steps):
+        assert question.judge([question.answer[-1]] * 3).status == "wrong-form"
+
+
+@each_question
+def test_each_slip_gets_its_own_message(question):
+    assert len({slip.message for slip in question.slips}) == len(question.slips)
+    for slip in question.slips:
+        judgement = question.judge(slip.answer)
+        assert (judgement.status, judgement.slip) == ("wrong", slip.name), judgement
+        assert slip.message in judgement.text()
+    if isinstance(question, Choice):
+        for letter, (_, reason) in question.lettered.items():
+            assert reason in question.judge(letter).message
+            assert (question.judge(letter).status == "correct") == (letter == question.answer)
+
+
+@pytest.mark.parametrize(
+    "question", [q for q in BANK if isinstance(q, Function)], ids=lambda q: q.id
+)
+def test_no_draw_of_data_changes_a_verdict(question):
+    for _ in range(25):
+        assert {question.judge(answer).status for answer in question.also} == {"correct"}
+        assert [question.judge(s.answer).slip for s in question.slips] == [
+            s.name for s in question.slips
+        ]
+
+
+@each_question
+def test_there_is_help(question):
+    assert question.hints
+    page = olslab.solution(question.id)
+    if isinstance(question, Algebra):
+        assert "Each step is proved" in page.markdown()
+        assert not question.unfinished(entry(question.working[-1][0]))
+    elif not isinstance(question, Choice | Function):
+        assert question.solution
+        assert question.solution in page.text()
+
+
+@each_lesson
+def test_the_lesson_asks_its_questions(number):
+    cells, questions = notebook(number).cells, practice.lesson(number)
+    prose = " ".join(" ".join(c.source for c in cells if c.cell_type == "markdown").split())
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    checked = [question.id for question in questions if question in CHECKED]
+    assert re.findall(r'^olslab\.check\(\s*"([\w-]+)"', code, re.MULTILINE) == checked
+    assert 4 <= len(checked) <= 6
+    assert len(questions) == len(checked) + 1
+    for question in questions:
+        assert " ".join(question.markdown().split()) in prose, question.markdown()
+    assert code.endswith(f"olslab.progress({number})")
+
+
+def filled_in(source):
+    """A cell with the model answer put where the student's would be."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "olslab.check":
+            key = f"olslab.exercises.practice.find({ast.unparse(node.args[0])}).answer"
+            node.args[1:] = [ast.parse(key, mode="eval").body]
+    return ast.unparse(tree)
+
+
+@each_lesson
+def test_the_lesson_runs_with_the_model_answers(number, tmp_path):
+    lesson = notebook(number)
+    cells = [cell for cell in lesson.cells if cell.cell_type == "code"]
+    for cell in cells:
+        cell.source = filled_in(cell.source)
+    NotebookClient(lesson, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
+    tally = cells[-1].outputs[0].data["text/plain"]
+    assert re.match(rf"Lesson {number}: (\d) of \1 exercises solved", tally)
