@@ -55,6 +55,7 @@ from olslab.symbolic.notation import (
     yhat_vec,
     z,
 )
+from olslab.symbolic.ordering import textbook
 from olslab.symbolic.printing import init_printing, latex, typed
 from olslab.symbolic.prover import prove, prove_step
 from olslab.symbolic.verdict import Verdict
@@ -108,6 +109,7 @@ __all__ = [
     "sx",
     "sy",
     "t",
+    "textbook",
     "total",
     "typed",
     "w",

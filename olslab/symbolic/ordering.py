@@ -34,8 +34,7 @@ def textbook(expr: Basic, written: bool = False) -> Basic:
         return trees.add([textbook(term, written) for term in terms])
     if isinstance(expr, Mul) and not isinstance(expr, MatMul):
         symbolic = [factor for factor in expr.args if not factor.is_Number]
-        # SymPy turns n·b₀ into b₀·n, which no one writes.
-        if not written or len(symbolic) > 2 or (expr.args[-1] == N.n and symbolic[0].is_Symbol):
+        if not written or len(symbolic) > 2:
             return _product(expr, written)
     return trees.rebuilt(expr, [textbook(arg, written) for arg in expr.args])
 
