@@ -1,0 +1,109 @@
+"""The `olslab` command. Each subcommand hands its options to one function, imported on use."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="olslab", description="A course on least squares.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, function: str, purpose: str, on_a_set: bool = False):  # type: ignore[no-untyped-def]
+        sub = commands.add_parser(name, help=purpose, description=purpose)
+        sub.set_defaults(function=function)
+        if on_a_set:
+            sub.add_argument("name", metavar="NAME", help="the problem set, such as ps1")
+            course = "the course folder (default: the current one)"
+            sub.add_argument(
+                "--course", dest="root", metavar="DIR", type=Path, default=Path(), help=course
+            )
+        return sub.add_argument
+
+    add = command("start", "launch.start", "copy the lessons and open the first in JupyterLab")
+    add(
+        "directory",
+        metavar="DIR",
+        type=Path,
+        nargs="?",
+        default=Path("olslab-course"),
+        help="where the lessons go (default: olslab-course)",
+    )
+    add("--copy-only", action="store_true", help="do not open JupyterLab")
+
+    add = command("links", "launch.links", "print links that open each lesson on Binder or a hub")
+    add("repo_url", metavar="REPO_URL", nargs="?", help="default: the git remote")
+    add("--hub", metavar="URL", help="a JupyterHub with nbgitpuller, in place of Binder")
+    add("--ref", metavar="REF", help="the branch, tag or commit to open")
+
+    add = command("course", "grading.course.create", "make an nbgrader course; overwrite nothing")
+    add("root", metavar="DIR", type=Path, help="the course folder")
+
+    command("release", "grading.release.release", "try the key, write the students' copy", True)
+
+    add = command("sample", "grading.sample.sample", "make up a class to try grading on", True)
+    add("--students", metavar="N", type=_positive, default=12, help="how many (default: 12)")
+
+    add = command("grade", "grading.batch.grade", "mark the submissions", True)
+    add(
+        "submissions",
+        metavar="SUBMISSIONS",
+        type=Path,
+        help="a Canvas or Moodle zip, or a folder of STUDENT.ipynb or STUDENT/ANY.ipynb",
+    )
+    add(
+        "--no-sandbox",
+        dest="sandboxed",
+        action="store_false",
+        help="run students' code with your own rights, where bubblewrap cannot be had",
+    )
+    optional = {"type": _positive, "default": argparse.SUPPRESS}
+    add("--timeout", dest="seconds", help="the limit for one cell (default: 20)", **optional)
+    add("--workers", metavar="N", help="submissions at once (default: one a core)", **optional)
+
+    add = command("export", "grading.export.export", "fill in a gradebook, zip the feedback", True)
+    add(
+        "sheet",
+        metavar="CSV",
+        type=Path,
+        nargs="?",
+        help="your Canvas gradebook or Moodle grading worksheet; it is copied, not changed",
+    )
+    add("--column", metavar="TITLE", help="the column to fill, if its title is not the set's name")
+    add("--rescale", action="store_true", help="scale the marks to the column's maximum")
+    add("--with-key", action="store_true", help="put the model answers in the feedback")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code."""
+    options = vars(_parser().parse_args(arguments))
+    module, function = options.pop("function").rsplit(".", 1)
+    try:
+        result = getattr(import_module(f"olslab.{module}"), function)(**options)
+    except ModuleNotFoundError as error:
+        result = f'{error}. Grading needs the extra "instructor": pip install ".[instructor]"'
+    except (ValueError, OSError) as error:
+        result = str(error)
+    except KeyboardInterrupt:
+        print("\nolslab: interrupted. What was finished has been saved.", file=sys.stderr)
+        return 130
+    else:
+        if isinstance(result, int):
+            return result
+        print(result)
+        return 0
+    print(f"olslab: {result}", file=sys.stderr)
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

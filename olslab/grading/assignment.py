@@ -1,0 +1,83 @@
+"""A problem set as the instructor wrote it: its cells, its questions and its key."""
+
+import io
+import re
+from contextlib import chdir, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from olslab.grading.cells import Cell, read_cells
+
+_HIDDEN = re.compile(r"BEGIN HIDDEN TESTS[^\n]*\n(.*?)[^\n]*END HIDDEN TESTS", re.DOTALL)
+_MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Item:
+    """One question: where it is answered and where it is marked, as places among the cells."""
+
+    name: str
+    points: float
+    written: bool
+    answered_at: int
+    marked_at: int
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """The cells that students get, and the instructor's version of each named one."""
+
+    folder: Path
+    cells: list[Cell]
+    source: dict[str, Cell]
+    items: list[Item]
+
+    @classmethod
+    def read(cls, source: Path, release: Path) -> "Assignment":
+        """Read a source notebook and its release."""
+        cells = read_cells(release.read_bytes())
+        items, answered_at = [], 0
+        for place, cell in enumerate(cells):
+            if cell.role in ("answer", "written"):
+                answered_at = place
+            if cell.role in ("check", "written"):
+                points = float(cell.nbgrader["points"])
+                items.append(Item(cell.name, points, cell.role == "written", answered_at, place))
+        if not items:
+            raise ValueError(f"{source} has no graded cells.")
+        named = {cell.name: cell for cell in read_cells(source.read_bytes()) if cell.name}
+        return cls(source.parent, cells, named, items)
+
+    def files(self) -> dict[str, bytes]:
+        """The data files and modules that are handed out with the notebook."""
+        paths = {path.relative_to(self.folder): path for path in self.folder.rglob("*")}
+        return {
+            name.as_posix(): path.read_bytes()
+            for name, path in paths.items()
+            if path.is_file() and path.suffix not in (".ipynb", ".pyc") and name.parts[0][0] != "."
+        }
+
+    def key(self, student_id: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        """One student's questions by name, and the variables that they were made from.
+
+        Runs the instructor's locked cells and hidden tests, and nothing of the student's.
+        """
+        found: list[Any] = []
+        variables: dict[str, Any] = {"__name__": "key", "student_id": student_id}
+        with chdir(self.folder), redirect_stdout(io.StringIO()):
+            for name, cell in self.source.items():
+                if cell.role not in ("setup", "check"):
+                    continue
+                code = cell.text if cell.role == "setup" else "".join(_HIDDEN.findall(cell.text))
+                variables["mark"], before = found.append, len(found)
+                try:
+                    exec(_MAGIC.sub("", code), variables)
+                except Exception as error:
+                    raise ValueError(f"The source's cell {name} fails: {error!r}") from error
+                if cell.role == "check" and [q.id for q in found[before:]] != [name]:
+                    raise ValueError(
+                        f'The hidden tests of the cell {name} must call mark(Kind("{name}", ...)) '
+                        "once: the cell, the question and the student's variable share one name."
+                    )
+        return {question.id: question for question in found}, variables

@@ -1,0 +1,144 @@
+"""Grade a class: choose each student's notebook, mark it, and store the result at once."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from olslab.grading import intake, layout, pages, report, sandbox
+from olslab.grading.assignment import Assignment
+from olslab.grading.cells import read_cells
+from olslab.grading.course import CELL_SECONDS, FORMAT, Folders, load, save
+from olslab.grading.gradebook import Book, open_book
+from olslab.grading.intake import Upload
+from olslab.grading.layout import Placed
+from olslab.grading.release import is_current, release
+from olslab.grading.workers import Settings, mark_all
+
+Record = dict[str, Any]
+
+
+def grade(
+    root: Path,
+    name: str,
+    submissions: Path,
+    sandboxed: bool = True,
+    seconds: float = CELL_SECONDS,
+    workers: int | None = None,
+) -> str:
+    """Mark every submission, write the gradebook and `grades/NAME.csv`, and sum up."""
+    folders = Folders.find(root, name)
+    private = [folders.root, submissions.resolve()]
+    if sandboxed:
+        sandbox.command(private, warm=True)  # with no sandbox to be had, stop before any work
+    with intake.uploads(submissions) as students:
+        if not is_current(folders):
+            print("The source has changed since its last release; confirming it.", file=sys.stderr)
+            release(root, name)
+        assignment = Assignment.read(folders.notebook("source"), folders.notebook("release"))
+        settings = Settings(assignment, sandboxed, private, seconds)
+        jobs = (_choose(assignment, name, own) for own in students.values())
+        changes = []
+        with (
+            open_book(folders, assignment) as book,
+            closing(mark_all(settings, jobs, workers or min(os.cpu_count() or 1, 8))) as results,
+        ):
+            done = 0
+            try:
+                for (record, content), result in results:
+                    changes += _store(folders, book, record | result, content)
+                    done += 1
+                    _show_progress(done, len(students))
+            finally:
+                rows = report.refresh(folders, book) if done else []
+    return report.summary(folders, assignment, rows, changes)
+
+
+def _show_progress(done: int, total: int) -> None:
+    live = sys.stderr.isatty() and done < total
+    if live or done == total or done % max(1, total // 10) == 0:
+        print(f"Marked {done} of {total}", end="\r" if live else "\n", file=sys.stderr, flush=True)
+
+
+def _notebooks(assignment: Assignment, own: list[Upload]) -> Iterator[tuple[Upload, Any]]:
+    """Each file that may be the notebook, with its content and cells, or why it has none."""
+    for upload in own[: intake.MOST_NOTEBOOKS]:
+        try:
+            content = upload.read()
+            placed = layout.recognise(assignment, read_cells(content))
+            seen = layout.questions_seen(assignment, placed)
+            yield upload, (content, placed) if seen else None
+        except ValueError as problem:
+            yield upload, problem
+
+
+def _choose(
+    assignment: Assignment, name: str, own: list[Upload]
+) -> tuple[tuple[Record, bytes], list[Placed]]:
+    """The latest of a student's notebooks that has work in it, and the start of its record."""
+    own = [upload for upload in own if ".ipynb" in upload.path.lower()] or own
+    own = [upload for upload in own if Path(upload.path).parent.name == name] or own
+    upload, content, placed = own[0], b"", []
+    problem, versions = "the notebook has none of this problem set's questions", set()
+    for candidate, found in _notebooks(assignment, own):
+        if isinstance(found, ValueError):
+            problem = str(found)
+            versions.add((candidate.path,))
+        elif found:
+            if work := tuple(p.cell.text for p in found[1] if p.own):
+                versions.add(work)
+            if not placed or (work and not any(p.own for p in placed)):
+                upload, (content, placed) = candidate, found
+    doubt = len(versions) > 1 or len(own) > intake.MOST_NOTEBOOKS
+    doubt = doubt or (bool(versions) and not any(p.own for p in placed))
+    record = {
+        "format": FORMAT,
+        "student": upload.student,
+        "lms_id": upload.lms_id,
+        "path": upload.path,
+        "late": upload.late,
+        "problem": "" if placed else problem,
+        "doubt": f"{len(own)} notebooks were handed in; marked {upload.path}" if doubt else "",
+    }
+    return (record, content), placed
+
+
+def _store(folders: Folders, book: Book, record: Record, content: bytes) -> list[str]:
+    """Store one result, keeping hand marks; return what differs from the last grading."""
+    student = record["student"]
+    old = load(folders.result(student)) if folders.result(student).exists() else {}
+    scores = book.scores(student)
+    before = old.get("marks", {}) if scores else {}
+    if record["problem"]:
+        save(folders.result(student), record | {"marks": before})
+        return [f"{student}: no longer graded"] if before and not old["problem"] else []
+
+    page = record.pop("page")
+    submitted = folders.notebook("submitted", student)
+    if submitted.exists() and (earlier := submitted.read_bytes()) != content:
+        save(submitted.with_suffix(f".{hashlib.sha256(earlier).hexdigest()[:8]}.earlier"), earlier)
+    save(submitted, content)
+    save(folders.result(student, ".ipynb"), page)
+    save(folders.notebook("autograded", student), pages.with_rubrics(page, book.assignment))
+
+    entries, changes = {}, []
+    for name, mark in record["marks"].items():
+        was, score = before.get(name), scores.get(name)
+        by_hand = score is not None and score.manual is not None
+        needs_look = mark["review"] and not by_hand
+        if was and score:
+            same = all(was[part] == mark[part] for part in ("digest", "status", "points"))
+            rewritten = by_hand and was["digest"] != mark["digest"]
+            mark["stale"] = rewritten or (score.needs_look and was.get("stale", False))
+            needs_look = score.needs_look if same else needs_look or mark["stale"]
+            if was["points"] != mark["points"] or rewritten:
+                changes.append(report.change(student, name, was, mark, score))
+            if not same:
+                old.pop("held", None)  # so that a hold on the whole submission is raised again
+        entries[name] = (mark["points"], needs_look)
+    book.store(student, entries)
+    save(folders.result(student), record | {"held": old.get("held", "") if before else ""})
+    return changes

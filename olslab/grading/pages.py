@@ -1,0 +1,128 @@
+"""The notebooks that people read: the marker's, in formgrader, and the student's feedback."""
+
+import re
+from typing import Any
+
+from olslab.grading.assignment import Assignment
+from olslab.grading.cells import WRITTEN_STUB, Cell
+from olslab.grading.layout import Placed
+from olslab.grading.marking import Mark, Run
+
+Page = dict[str, Any]
+_LIVE = re.compile(
+    r"<(?=[A-Za-z/!?])|\](?=[(:])|\\(?=href|require|unicode|style|class|cssId|mmlToken|bbox)"
+)
+_BASE_64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+
+
+def inert(markdown: str) -> str:
+    """Break every tag and link with a space, since formgrader would run a student's script.
+
+    >>> inert("$a<b$ <script>go()</script> [here](javascript:go())")
+    '$a< b$ < script>go()< /script> [here] (javascript:go())'
+    """
+    return _LIVE.sub(r"\g<0> ", markdown)
+
+
+def _cell(kind: str, text: str, run: Run | None = None, **metadata: Any) -> Page:
+    cell: Page = {"cell_type": kind, "metadata": metadata, "source": text}
+    if kind == "code":
+        result = run.outputs.get(text, {}) if run else {}
+        cell |= {"execution_count": None, "outputs": _outputs(result)}
+    return cell
+
+
+def _outputs(result: dict[str, Any]) -> list[Page]:
+    def stream(name: str, text: str) -> list[Page]:
+        text = text.encode(errors="replace").decode()
+        return [{"output_type": "stream", "name": name, "text": text}] if text else []
+
+    pictures = filter(_BASE_64.fullmatch, result.get("pictures", []))
+    return [
+        *stream("stdout", result.get("text", "")),
+        *(_display("image/png", picture) for picture in pictures),
+        *stream("stderr", result.get("error", "")),
+    ]
+
+
+def _display(kind: str, content: str) -> Page:
+    return {"output_type": "display_data", "metadata": {}, "data": {kind: content}}
+
+
+def notebook(cells: list[Page]) -> Page:
+    """A notebook of these cells."""
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return {
+        "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)],
+        "metadata": {"kernelspec": kernel, "language_info": {"name": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+
+
+def marked(assignment: Assignment, placed: list[Placed], marks: dict[str, Mark], run: Run) -> Page:
+    """The problem set with the student's work in place, each verdict, and no key."""
+    cells = []
+    for place, given in enumerate(assignment.cells):
+        work = [p for p in placed if p.own and p.place == place]
+        text, answer = given.text, []
+        if given.role == "written" and given.kind == "markdown":
+            answer = [p for p in placed if p.own and _is_essay(p, place)]
+            text = inert("\n\n".join(dict.fromkeys(p.cell.text for p in answer))) or WRITTEN_STUB
+        elif given.role in ("answer", "written"):
+            answer = [p for p in work if not p.added and p.cell.kind == given.kind][:1]
+            text = answer[0].cell.text if answer else text
+        metadata = {"nbgrader": given.nbgrader} if given.name else {}
+        cells.append(_cell(given.kind, text, run, **metadata))
+        if given.role == "check":
+            cells[-1]["outputs"] = [_display("text/markdown", inert(marks[given.name].message))]
+        essay_follows = any(i.written and i.answered_at == place + 1 for i in assignment.items)
+        for p in work:
+            if p not in answer and not (essay_follows and _is_essay(p, place + 1)):
+                own = p.cell.text if p.cell.kind == "code" else inert(p.cell.text)
+                cells.append(_cell(p.cell.kind, own, run))
+    return notebook(cells)
+
+
+def _is_essay(p: Placed, place: int) -> bool:
+    in_its_cell = p.place == place and not p.added
+    return in_its_cell or (p.cell.kind == "markdown" and place - 1 <= p.place <= place)
+
+
+def _name(cell: Page) -> str:
+    return cell["metadata"].get("nbgrader", {}).get("grade_id", "")
+
+
+def _model(source: Cell, **metadata: Any) -> Page:
+    if source.kind == "markdown":
+        return _cell("markdown", f"**Model answer.** {source.text}", **metadata)
+    lines = [line for line in source.text.splitlines() if not line.endswith(" SOLUTION")]
+    return _cell("markdown", "\n".join(["**Model answer.**\n```python", *lines, "```"]), **metadata)
+
+
+def with_rubrics(page: Page, assignment: Assignment) -> Page:
+    """The marker's copy: each essay is followed by its model answer and rubric."""
+    cells = []
+    for cell in page["cells"]:
+        cells.append(cell)
+        source = assignment.source.get(_name(cell))
+        if source and source.role == "written":
+            cells.append(_model(source, tags=["rubric"]))
+    return notebook(cells)
+
+
+def feedback(
+    page: Page, assignment: Assignment, heading: str, remarks: dict[str, str], with_key: bool
+) -> Page:
+    """The student's copy: `remarks`, by question, stand where the marks were given."""
+    items = {item.name: item for item in assignment.items}
+    cells = [_cell("markdown", heading)]
+    for cell in page["cells"]:
+        item = items.get(_name(cell))
+        if not item or item.written:
+            cells.append(cell | {"metadata": {}})
+        if item:
+            cells.append(_cell("markdown", "> " + inert(remarks[item.name]).replace("\n", "\n> ")))
+            if with_key:
+                cells.append(_model(assignment.source[assignment.cells[item.answered_at].name]))
+    return notebook(cells)

@@ -1,0 +1,99 @@
+"""Try the key and a blank, then let nbgrader write the students' copy."""
+
+import hashlib
+import logging
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from olslab.grading import layout
+from olslab.grading.assignment import Assignment
+from olslab.grading.cells import read_cells
+from olslab.grading.course import CELL_SECONDS, Folders, save
+from olslab.grading.marking import Marker
+from olslab.grading.workers import Settings
+
+
+def nbgrader_course(folders: Folders) -> CourseDirectory:
+    """nbgrader's view of the course, as `nbgrader_config.py` sets it up."""
+    with chdir(folders.root):
+        config = PyFileConfigLoader("nbgrader_config.py", str(folders.root)).load_config()
+    chosen = {"root": str(folders.root), "assignment_id": folders.name, "notebook_id": folders.name}
+    config.merge(Config({"CourseDirectory": chosen}))
+    return CourseDirectory(config=config)
+
+
+class _Errors(logging.Handler):
+    """nbgrader logs the cause of a failure and raises only "see above"."""
+
+    cause = ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.getMessage().startswith("Traceback"):
+            self.cause = record.getMessage().strip().splitlines()[-1]
+
+
+def _generate(folders: Folders, trial: str | None = None) -> None:
+    course = nbgrader_course(folders)
+    course.release_directory = trial or course.release_directory
+    course.config.SaveCells.enabled = not trial
+    log, errors = logging.Logger("nbgrader"), _Errors()
+    log.addHandler(errors)
+    converter = GenerateAssignment(course, config=course.config, log=log, force=True)
+    converter.no_database = bool(trial)
+    try:
+        converter.start()
+    except NbGraderException as error:
+        raise ValueError(f"nbgrader cannot release it: {errors.cause or error}") from None
+
+
+def _confirm(assignment: Assignment, source: bytes) -> None:
+    settings = Settings(assignment, sandboxed=False, private=[], seconds=CELL_SECONDS)
+    with settings.launcher() as launcher:  # no sandbox: all of this code is the instructor's
+        marker = Marker(assignment, launcher, settings.seconds)
+        _, key, _ = marker.mark(layout.recognise(assignment, read_cells(source)))
+        _, blank, _ = marker.mark(layout.recognise(assignment, assignment.cells))
+    faults = []
+    for item in assignment.items:
+        if not item.written and key[item.name].status != "correct":
+            faults.append(f"The key earns nothing on {item.name}: {key[item.name].message}")
+        if blank[item.name].status != "blank":
+            faults.append(f"The blank copy is not blank on {item.name}: {blank[item.name].message}")
+    if faults:
+        raise ValueError("\n".join(["Nothing was released.", *faults]))
+
+
+def _fingerprint(folders: Folders) -> tuple[Path, str]:
+    digest = hashlib.sha256(folders.notebook("source").read_bytes()).hexdigest()
+    return folders.root / "results" / f"{folders.name}.sha256", digest
+
+
+def release(root: Path, name: str) -> str:
+    """Write `release/NAME/NAME.ipynb` if the key earns full marks and a blank none."""
+    folders = Folders.find(root, name)
+    source = folders.notebook("source")
+    content = folders.with_class_code(source.read_bytes())
+    if content != source.read_bytes():
+        save(source, content)
+    with tempfile.TemporaryDirectory(dir=folders.root, prefix="trial-") as trial:
+        _generate(folders, Path(trial).name)
+        assignment = Assignment.read(source, folders.notebook(trial))
+    _confirm(assignment, content)
+    _generate(folders)
+    save(*_fingerprint(folders))
+    points = sum(item.points for item in assignment.items if not item.written)
+    return (
+        f"The key earns all {points:g} automatic points and a blank none.\n"
+        f"Hand out {folders.notebook('release')}"
+    )
+
+
+def is_current(folders: Folders) -> bool:
+    """Whether the source, as it stands, is what `release` last confirmed."""
+    path, digest = _fingerprint(folders)
+    return folders.notebook("release").exists() and path.exists() and path.read_text() == digest

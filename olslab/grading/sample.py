@@ -1,0 +1,77 @@
+"""A made-up class, as Canvas would deliver it, on which to try grading."""
+
+import ast
+import copy
+import json
+import random
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from olslab.grading.assignment import Assignment
+from olslab.grading.course import Folders, save
+from olslab.grading.layout import STUDENT_ID
+
+
+def answered(assignment: Assignment, blank: dict, student_id: str) -> dict[str, Any]:
+    """The `blank` notebook as one student fills it in: mostly right, with slips and gaps."""
+    rng = random.Random(student_id)
+    questions, _ = assignment.key(student_id)
+    texts = {
+        c.name: f"{STUDENT_ID} = {student_id!r}"
+        for c in assignment.cells
+        if c.role == "answer" and c.sets(STUDENT_ID)
+    }
+    for item in assignment.items:
+        name, luck = assignment.cells[item.answered_at].name, rng.random()
+        if item.written:
+            texts[name] = f"This stands for the essay of {student_id}."
+        elif luck < 0.95:
+            question = questions[item.name]
+            slips = [slip.answer for slip in question.slips]
+            right = [question.answer, *question.also]
+            answer = rng.choice(slips if slips and luck > 0.7 else right)
+            texts[name] = _written_out(item.name, answer, assignment)
+    notebook = copy.deepcopy(blank)
+    for cell in notebook["cells"]:
+        name = cell["metadata"].get("nbgrader", {}).get("grade_id")
+        cell["source"] = texts.get(name) or cell["source"]
+    return notebook
+
+
+def _written_out(name: str, answer: Any, assignment: Assignment) -> str:
+    if isinstance(answer, str | int | list):
+        return f"{name} = {answer!r}"
+    if isinstance(answer, float):
+        return f"{name} = {answer:.6g}"
+    for node in ast.parse(assignment.source[name].text).body:
+        if isinstance(node, ast.FunctionDef) and node.name == getattr(answer, "__name__", ""):
+            node.name = name
+            return ast.unparse(node)
+    return ""
+
+
+def sample(root: Path, name: str, students: int = 12) -> str:
+    """Write `sample/NAME-submissions.zip` and a Canvas gradebook to go with it."""
+    folders = Folders.find(root, name)
+    if not folders.notebook("release").exists():
+        raise ValueError(f"Run `olslab release {name}` first.")
+    assignment = Assignment.read(folders.notebook("source"), folders.notebook("release"))
+    blank = json.loads(folders.notebook("release").read_bytes())
+    zipped, sheet = (root / "sample" / f"{name}-{end}" for end in ("submissions.zip", "canvas.csv"))
+    points = sum(item.points for item in assignment.items)
+    rows = [f"Student,ID,SIS User ID,Section,{name} (501)", f"    Points Possible,,,,{points:.2f}"]
+    zipped.parent.mkdir(exist_ok=True)
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(1, students + 1):
+            notebook = answered(assignment, blank, f"s{number:04}")
+            if number == 3:  # cells duplicated
+                notebook["cells"] *= 2
+            if number == 4:  # metadata lost
+                notebook["cells"] = [cell | {"metadata": {}} for cell in notebook["cells"]]
+            text = json.dumps(notebook, indent=1)
+            late, text = "LATE_" * (number == 5), text[:2000] if number == 6 else text
+            archive.writestr(f"student_{late}{1000 + number}_{number}_{name}.ipynb", text)
+            rows.append(f'"Student, No. {number}",{1000 + number},s{number:04},A,')
+    save(sheet, "\n".join([*rows, ""]))
+    return f"Wrote {zipped}\nWrote {sheet}"

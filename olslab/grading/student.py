@@ -1,0 +1,107 @@
+"""What a problem set calls: personal data, the checks before handing in, and the hidden test."""
+
+import hashlib
+import io
+import os
+import sys
+from contextlib import redirect_stderr
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from IPython.display import display
+
+from olslab.exercises import Blank, Function, Question, Unreadable
+from olslab.exercises.judgement import code_block
+from olslab.grading import answers
+from olslab.grading.cells import WRITTEN_STUB, read_cells
+from olslab.symbolic.verdict import formula
+
+_asked: dict[str, tuple[type[Question], tuple]] = {}
+
+
+def personal_rng(student_id: object, class_code: str) -> np.random.RandomState:
+    """Random numbers that depend on a student's ID and the class's code, and on nothing else.
+
+    Examples
+    --------
+    >>> personal_rng("S123", "abc").rand() == personal_rng(" s123", "abc").rand()
+    True
+    """
+    if not (student_id := answers.tidy_id(student_id)):
+        print("These data are not yours yet. Enter your student ID above and run both cells again.")
+    seed = hashlib.sha256(f"{class_code} {student_id}".encode(errors="replace")).digest()
+    # Unlike a Generator, a RandomState draws the same numbers in every version of NumPy.
+    return np.random.RandomState(np.frombuffer(seed, "<u4"))
+
+
+def ready(kind: type[Question], name: str, *trial: Any) -> None:
+    """Show how the variable `name` will be read. Whether it is right is not looked at.
+
+    A function is called once, on the `trial` arguments.
+    """
+    _asked[name] = kind, trial
+    _show(_state(sys._getframe(1).f_globals, name)[1])
+
+
+def checklist(notebook: str) -> None:
+    """List what is still missing or unreadable. Essays are read from the saved `notebook`."""
+    variables = sys._getframe(1).f_globals
+    done = {"student_id": bool(answers.tidy_id(variables.get("student_id")))}
+    done |= {name: _state(variables, name)[0] for name in _asked}
+    remarks = [] if _asked else ["Run the whole notebook first: no check cell has been run."]
+    saved = Path(Path(os.environ.get("JPY_SESSION_NAME", notebook)).name)  # it may be renamed
+    try:
+        cells = read_cells((saved if saved.is_file() else Path(notebook)).read_bytes())
+        done |= {cell.name: cell.text != WRITTEN_STUB for cell in cells if cell.role == "written"}
+    except (OSError, ValueError):
+        remarks.append(f"There is no {notebook} here, so check your written answers by eye.")
+    lines = [f"- ✓ `{name}`" if ok else f"- ✗ `{name}` needs you" for name, ok in done.items()]
+    heading = f"**{sum(done.values())} of {len(done)} are present and readable.**"
+    _show("\n\n".join([heading, "\n".join(lines), *remarks]))
+
+
+def mark(question: Question) -> None:
+    """The hidden test: fail unless the variable named like the question is a right answer.
+
+    Only plain `nbgrader autograde` runs this. `olslab grade` judges outside the student's process.
+    """
+    variables = sys._getframe(1).f_globals
+    question.check_key()
+    cases = answers.cases(question, variables)
+    with redirect_stderr(io.StringIO()):  # nbgrader takes a warning for a failed test
+        verdict = answers.judge(question, answers.take(variables, question.id, cases), cases)
+    if not verdict or verdict.status != "correct":
+        raise AssertionError(verdict.text() if verdict else f"{question.id} has no value.")
+
+
+def _show(markdown: str) -> None:
+    display({"text/markdown": markdown, "text/plain": markdown}, raw=True)
+
+
+def _state(variables: dict[str, Any], name: str) -> tuple[bool, str]:
+    kind, trial = _asked[name]
+    try:
+        with redirect_stderr(io.StringIO()):
+            taken = answers.take(variables, name, [trial] if kind is Function else None)
+        if "unreadable" in taken:
+            raise Unreadable(taken["unreadable"])
+        if "outcomes" not in taken:
+            return True, f"✓ `{name}` is read as {_typeset(kind.read(taken.get('value')))}"
+        if "blank" in (outcome := taken["outcomes"][0]):
+            raise Blank
+        if trial and "error" in outcome:
+            return False, f"✗ `{name}` fails on a trial run.\n\n{code_block(outcome['error'])}"
+        return True, f"✓ `{name}` is a function{' and returns numbers' if trial else ''}."
+    except Blank:
+        return False, f"*`{name}` is not answered yet.*"
+    except Unreadable as error:
+        return False, f"✗ `{name}` cannot be read.\n\n{code_block(str(error))}"
+
+
+def _typeset(understood: Any) -> str:
+    if isinstance(understood, list):  # the lines of a derivation
+        return "".join(f"\n\n{n}. {_typeset(line)}" for n, line in enumerate(understood, start=1))
+    if isinstance(understood, tuple):
+        return " and ".join(formula(*sides, rich=True, display=True) for sides in understood)
+    return f"({understood})" if isinstance(understood, str) else f"{understood:.6g}"
