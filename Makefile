@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NOTEBOOKS := $(wildcard notebooks/*.ipynb notebooks/assignments/*.ipynb)
+BENCHMARKS ?= accuracy speed prover tables plots sliders lessons grading
+
+.PHONY: lab test lint notebooks bench binder
+
+lab: .venv/has-course
+	$(BIN)/olslab start notebooks
+
+# A notebook's cells share a kernel, so each file stays on one worker.
+test: .venv/has-tools
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/has-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/has-course
+	$(BIN)/jupyter nbconvert --to notebook --execute --inplace \
+		--ExecutePreprocessor.record_timing=False $(NOTEBOOKS)
+
+bench: .venv/has-tools
+	$(BIN)/python -m compileall -q olslab
+	for name in $(BENCHMARKS); do $(BIN)/python -m tests.benchmarks.$$name || exit 1; echo; done
+
+binder: .venv/has-tools
+	bash binder/rehearse
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "olslab needs Python 3.11 or later. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv --clear .venv || { rm -rf .venv; exit 1; }
+
+.venv/has-course: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	touch $@
+
+.venv/has-tools: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable '.[test]'
+	touch $@ .venv/has-course

@@ -1,0 +1,179 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import time
+import venv
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+import nbformat
+import pytest
+from nbformat.sign import NotebookNotary
+
+from olslab import launch
+
+ROOT = Path(__file__).parents[1]
+NAMES = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
+
+
+@pytest.fixture(autouse=True)
+def own_jupyter(tmp_path, monkeypatch):
+    for name in ("JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+
+
+def trusted(path):
+    return NotebookNotary().check_signature(nbformat.read(path, as_version=4))
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_start_keeps_a_students_work(tmp_path):
+    course = tmp_path / "my course"
+    launch.start(course, copy_only=True)
+    assert sorted(path.name for path in course.iterdir()) == NAMES
+    mine = (course / NAMES[0]).read_text(encoding="utf-8").replace("Your answer here", "Mine")
+    (course / NAMES[0]).write_text(mine, encoding="utf-8")
+    (course / NAMES[1]).write_text("damaged")
+    (course / NAMES[2]).unlink()
+    launch.start(course, copy_only=True)
+    assert (course / NAMES[0]).read_text(encoding="utf-8") == mine
+    assert (course / NAMES[1]).read_text() == "damaged"
+    assert trusted(course / NAMES[2])
+    assert not trusted(course / NAMES[0])
+
+
+def test_start_refuses_a_file(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(ValueError, match="is a file"):
+        launch.start(tmp_path / "notes", copy_only=True)
+
+
+def test_start_opens_lesson_0(tmp_path):
+    (tmp_path / "JUPYTER_CONFIG_DIR").mkdir()
+    quiet = {"ServerApp": {"ip": "127.0.0.1", "port": 0}, "LabApp": {"open_browser": False}}
+    (tmp_path / "JUPYTER_CONFIG_DIR/jupyter_server_config.json").write_text(json.dumps(quiet))
+    with (tmp_path / "log").open("w") as log:
+        command = [sys.executable, "-m", "olslab.cli", "start"]
+        server = subprocess.Popen(command, cwd=tmp_path, stdout=log, stderr=log)
+    try:
+        deadline = time.monotonic() + 120
+        while "is running at" not in (text := (tmp_path / "log").read_text()):
+            assert server.poll() is None, text
+            assert time.monotonic() < deadline, text
+            time.sleep(0.2)
+        (info,) = (tmp_path / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
+        info = json.loads(info.read_text())
+        page = build_opener(ProxyHandler({})).open(f"{info['url']}?token={info['token']}")
+        assert urlsplit(page.url).path == "/lab/tree/00_sums.ipynb"
+        assert Path(info["root_dir"]) == (tmp_path / "olslab-course").resolve()
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_installed_it_works_outside_the_checkout(route, tmp_path):
+    source, prefix = tmp_path / "source", tmp_path / "env"
+    for name in ("olslab", "notebooks"):
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    shutil.copytree(
+        source / "notebooks/assignments",
+        source / "notebooks/.ipynb_checkpoints",
+        dirs_exist_ok=True,
+    )
+    pip = (sys.executable, "-m", "pip", "--quiet")
+    offline = ("--no-deps", "--no-build-isolation", "--no-index")
+    if route == "wheel":
+        run(*pip, "wheel", *offline, "--wheel-dir", tmp_path, source, cwd=tmp_path)
+        (target,) = tmp_path.glob("olslab-*.whl")
+    else:
+        author = ("-c", "user.name=test", "-c", "user.email=test@example.org")
+        for command in (["init"], ["add", "."], [*author, "commit", "-m", "test"]):
+            run("git", *command, cwd=source)
+        target = f"git+{source.as_uri()}"
+
+    # A new environment that borrows this one's libraries, but not its editable olslab.
+    venv.create(prefix)
+    folders = {
+        key: Path(sysconfig.get_path(key, "venv", {"base": prefix}))
+        for key in ("purelib", "scripts")
+    }
+    (folders["purelib"] / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    python = folders["scripts"] / "python"
+    run(python, *pip[1:], "install", "--ignore-installed", *offline, target, cwd=tmp_path)
+    source.rename(tmp_path / "gone")
+
+    run(folders["scripts"] / "olslab", "start", "course", "--copy-only", cwd=tmp_path)
+    assert sorted(path.name for path in (tmp_path / "course").iterdir()) == NAMES
+    assert all(trusted(tmp_path / "course" / name) for name in NAMES)
+    assert not list(folders["purelib"].glob("olslab/**/.ipynb_checkpoints"))
+    assert (folders["purelib"] / "olslab/notebooks/assignments/ps1.ipynb").exists()
+    script = (
+        "import olslab; print(olslab.__file__, olslab.check('d-sse-b0', '-2Σ(y-b0-b1x)').status,"
+        "round(olslab.fit('distance', 'velocity', data=olslab.datasets.hubble()).slope, 1))"
+    )
+    home = folders["purelib"] / "olslab" / "__init__.py"
+    assert run(python, "-c", script, cwd=tmp_path) == f"{home} correct 454.2\n"
+
+
+def addresses(text):
+    return re.findall(r"^- \[.*\]\((.*)\)$", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://github.com/OWNER/REPO",
+        "https://user:secret@github.com/OWNER/REPO.git",
+        "git@github.com:OWNER/REPO.git",
+        "ssh://git@github.com:22/OWNER/REPO",
+        "github.com/OWNER/REPO/",
+        "https://www.github.com/OWNER/REPO/tree/main",
+    ],
+)
+def test_binder_links(address):
+    base = "https://mybinder.org/v2/gh/OWNER/REPO/HEAD?urlpath=lab/tree/notebooks/"
+    text = launch.links(address, None, None)
+    assert addresses(text) == [base + name for name in NAMES]
+    assert text.splitlines()[0].endswith(f"badge_logo.svg)]({base}00_sums.ipynb)")
+
+
+def test_other_hosts_and_refs():
+    assert "/v2/gl/a%2Fb%2Fc/term%2F1?" in launch.links("git@gitlab.com:a/b/c.git", None, "term/1")
+    assert "/v2/git/https%3A%2F%2Fgit.example.edu%2Fa%2Fb/HEAD?" in launch.links(
+        "https://git.example.edu/a/b", None, None
+    )
+
+
+def test_hub_links():
+    text = launch.links("git@github.com:OWNER/REPO.git", "hub.example.edu/class/hub/home", "main")
+    first = urlsplit(addresses(text)[0])
+    assert first[:3] == ("https", "hub.example.edu", "/class/hub/user-redirect/git-pull")
+    assert parse_qs(first.query) == {
+        "repo": ["https://github.com/OWNER/REPO"],
+        "urlpath": ["lab/tree/REPO/notebooks/00_sums.ipynb"],
+        "branch": ["main"],
+    }
+
+
+def test_links_come_from_the_remote_and_none_is_invented(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("git", "init", cwd=tmp_path)
+    with pytest.raises(ValueError, match="no git remote"):
+        launch.links(None, None, None)
+    run("git", "remote", "add", "origin", str(tmp_path), cwd=tmp_path)
+    with pytest.raises(ValueError, match="public repository"):
+        launch.links(None, None, None)
+    run("git", "remote", "set-url", "origin", "git@github.com:OWNER/REPO.git", cwd=tmp_path)
+    assert "/gh/OWNER/REPO/" in launch.links(None, None, None)

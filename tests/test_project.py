@@ -1,0 +1,54 @@
+"""The files that describe the project agree with one another."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import nbformat
+import pytest
+import yaml
+
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def conda_packages(path):
+    listed = yaml.safe_load((ROOT / path).read_text(encoding="utf-8"))["dependencies"]
+    names = {
+        entry.replace("matplotlib-base", "matplotlib") for entry in listed if isinstance(entry, str)
+    }
+    assert "python=3.12" in names
+    return names - {"python=3.12", "pip"}
+
+
+def test_the_dependency_lists_are_in_step():
+    needed, tools = set(PROJECT["dependencies"]), set(PROJECT["optional-dependencies"]["test"])
+    assert conda_packages("binder/environment.yml") == needed
+    assert needed < conda_packages("environment.yml") <= needed | tools
+    assert set(PROJECT["optional-dependencies"]["instructor"]) <= tools
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_nbval_sees_every_cell(path):
+    """nbval passes over a cell that was never run, or that asks it to."""
+    cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    for cell in cells:
+        assert not re.search(
+            "nbval|raises-exception", f"{cell.source}{cell.metadata}", re.IGNORECASE
+        )
+        assert not [
+            o for o in cell.outputs if o.output_type == "error" or o.get("name") == "stderr"
+        ]
+
+
+@pytest.mark.parametrize(
+    "path", [*NOTEBOOKS, *ROOT.glob("*.md"), *ROOT.glob("docs/*.md")], ids=lambda path: path.name
+)
+def test_links_lead_somewhere(path):
+    text = path.read_text(encoding="utf-8")
+    targets = re.findall(r"\]\(([\w./-]+\.(?:md|ipynb|png|yml))[)#]", text)
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+    if path in NOTEBOOKS[:-2]:
+        assert NOTEBOOKS[NOTEBOOKS.index(path) + 1].name in targets
