@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -56,6 +55,7 @@ class Evaluator(Walker):
         self.exact = True
         self.signs: tuple[int, ...] = ()  # of the errors, in one outcome of an expected value
         self.used: dict[Key, Expr] = {}
+        self.known_outcomes: dict[int, list[Evaluator]] = {}
         self.tossed: set[tuple[int, ...]] = set()
 
     def of(self, expr: Expr, scope: Scope) -> Any:
@@ -86,6 +86,8 @@ class Evaluator(Walker):
         return self.convert(Fraction(number.p, number.q))
 
     def symbol(self, symbol: Symbol) -> Any:
+        if self.signs and symbol == N.y0:
+            return self.response(self.look_up(N.x0, 0), self.sample.n + 1)
         return self.convert(self.sample.n if symbol == N.n else self.look_up(symbol, 0))
 
     def whole(self, expr: Expr, scope: Scope) -> int:
@@ -111,6 +113,12 @@ class Evaluator(Walker):
             raise Unusable
         if not (self.signs and base == N.y):
             return self.convert(self.look_up(base, index))
+        return self.response(self.look_up(N.x, index), index)
+
+    def response(self, at: Fraction, index: int) -> Any:
+        """A value of y in this outcome. The new point comes after the n others."""
+        if index > len(self.signs):
+            raise Unusable
         self.tossed.add(self.signs)
         assuming = self.sample.assuming
         mean = 0 if N.MEAN_ZERO in assuming else self.look_up(ERROR_MEAN, index)
@@ -119,7 +127,7 @@ class Evaluator(Walker):
             if N.EQUAL_VARIANCE in assuming
             else self.look_up(ERROR_SIZE, index)
         )
-        line = self.look_up(N.beta0, 0) + self.look_up(N.beta1, 0) * self.look_up(N.x, index)
+        line = self.look_up(N.beta0, 0) + self.look_up(N.beta1, 0) * at
         return self.convert(line + mean + self.signs[index - 1] * size)
 
     def delta(self, first: int, second: int) -> Any:
@@ -133,16 +141,18 @@ class Evaluator(Walker):
             raise Unusable
         return sum(map(term, range(first, last + 1)), self.convert(0))
 
-    @cached_property
-    def outcomes(self) -> list["Evaluator"]:
+    def outcomes(self, count: int) -> list["Evaluator"]:
         """Each error is a fair coin toss: its own if they are uncorrelated, else one for all."""
-        n = self.sample.n
-        apart = N.UNCORRELATED in self.sample.assuming
-        tosses = product((1, -1), repeat=n) if apart else [(1,) * n, (-1,) * n]
-        return [self.twin(self.exact, signs) for signs in tosses]
+        if count not in self.known_outcomes:
+            apart = N.UNCORRELATED in self.sample.assuming
+            tosses = product((1, -1), repeat=count) if apart else [(1,) * count, (-1,) * count]
+            self.budget.spend(2**count)
+            self.known_outcomes[count] = [self.twin(self.exact, signs) for signs in tosses]
+        return self.known_outcomes[count]
 
     def expectation(self, expr: Expr, scope: Scope) -> Any:
-        values = [outcome.value(expr, scope) for outcome in self.outcomes]
+        count = self.sample.n + expr.has(N.y0, N.eps0)
+        values = [outcome.value(expr, scope) for outcome in self.outcomes(count)]
         return sum(values[1:], values[0]) / len(values)
 
     def power(self, base: Expr, exponent: Expr, scope: Scope) -> Any:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sympy import Expr, IndexedBase
+from sympy import Expr, IndexedBase, Symbol
 
 from olslab.symbolic import notation as N
 from olslab.symbolic.errors import Undecided
@@ -22,6 +22,8 @@ class WithExpectations(NormalForm):
     without an assumption does not need it.
     """
 
+    random = False  # whether the walk is inside an expected value
+
     def __init__(
         self,
         definitions: Mapping[Expr, Expr],
@@ -31,13 +33,20 @@ class WithExpectations(NormalForm):
     ) -> None:
         super().__init__(definitions, size, budget)
         self.assuming = assuming
-        self.random = False
         self.opened_when_random: dict[Any, Any] = {}
 
     def entry(self, base: IndexedBase, index: Any) -> Ratio:
         if not (self.random and base == N.y):
             return super().entry(base, index)
-        line = self.symbol(N.beta0) + self.symbol(N.beta1) * self.entry(N.x, index)
+        return self.response(self.entry(N.x, index), index)
+
+    def symbol(self, symbol: Symbol) -> Ratio:
+        if self.random and symbol == N.y0:
+            return self.response(self.symbol(N.x0), 0)
+        return super().symbol(symbol)
+
+    def response(self, at: Ratio, index: Any) -> Ratio:
+        line = self.symbol(N.beta0) + self.symbol(N.beta1) * at
         return line + self.unknowns["entry", ERROR, index]
 
     def expectation(self, expr: Expr, scope: Scope) -> Ratio:

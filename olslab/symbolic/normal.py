@@ -104,7 +104,9 @@ class NormalForm(Walker):
         return self.unknowns["mean", base.name] + self.unknowns["deviation", base.name, index]
 
     def delta(self, first: Any, second: Any) -> Ratio:
-        if first == second or (isinstance(first, int) and isinstance(second, int)):
+        # Index 0 is the new point's, and n is at least 2.
+        apart = 0 in (first, second) or {first, second} == {1, Index(N.n)}
+        if first == second or apart or (isinstance(first, int) and isinstance(second, int)):
             return self.unknowns.number(int(first == second))
         return self.unknowns["delta", frozenset({first, second})]
 

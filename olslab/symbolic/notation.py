@@ -11,13 +11,14 @@ n, i, j = symbols("n i j", integer=True, positive=True)
 x, y, z, w, d = (IndexedBase(name, real=True) for name in "xyzwd")
 
 # A trial line, the true line, a new point, and constants for any use.
-b0, b1, beta0, beta1, x0, a, c, m, t = symbols("b0 b1 beta0 beta1 x0 a c m t", real=True)
+b0, b1, beta0, beta1, x0, y0, a, c, m, t = symbols("b0 b1 beta0 beta1 x0 y0 a c m t", real=True)
 sigma, lam = symbols("sigma lam", positive=True)
 
 # Names for longer expressions. They stay closed on the page; only the prover opens them.
 xbar, ybar, Sxy, beta0hat, beta1hat, r, R2 = symbols(
     "xbar ybar Sxy beta0hat beta1hat r R2", real=True
 )
+yhat0, eps0 = symbols("yhat0 eps0", real=True)
 Sxx, sx = symbols("Sxx sx", positive=True)
 Syy, sy, SSreg, sigmahat = symbols("Syy sy SSreg sigmahat", nonnegative=True)
 yhat, e, eps, k, h = (IndexedBase(name, real=True) for name in ("yhat", "e", "eps", "k", "h"))
@@ -100,6 +101,8 @@ DEFINITIONS: dict[Expr, Expr] = {
     R2: 1 - SSE / Syy,
     sigmahat: sqrt(SSE / (n - 2)),
     eps: y[i] - beta0 - beta1 * x[i],
+    yhat0: beta0hat + beta1hat * x0,
+    eps0: y0 - beta0 - beta1 * x0,
     k: (x[i] - xbar) / Sxx,
     h: 1 / n + (x[i] - xbar) ** 2 / Sxx,
 }
@@ -128,6 +131,9 @@ LATEX: dict[Expr, str] = {
     beta1hat: r"\hat{\beta}_1",
     **{name: name.name for name in (w, d, k, h, x, z, y)},
     x0: "x_0",
+    y0: "y_0",
+    yhat0: r"\hat{y}_0",
+    eps0: r"\varepsilon_0",
     xbar: r"\bar{x}",
     ybar: r"\bar{y}",
     e: "e",

@@ -122,7 +122,7 @@ def scalar(expr: Basic) -> Expr:
         isinstance(v, Symbol) and v not in N.DEFINITIONS and not v.is_integer
         for v in expr.variables
     )
-    hidden = args[0].has(N.E, N.Var, N.Cov, N.eps)
+    hidden = args[0].has(N.E, N.Var, N.Cov, N.eps, N.eps0)
     if not free or hidden or expr.count(Derivative) + expr.derivative_count > 4:
         raise Undecided("the prover differentiates only by a free constant such as b0 or b1")
     if sum(1 for _ in sympy.preorder_traversal(args[0])) > 600 // expr.derivative_count**2:

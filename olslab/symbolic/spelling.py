@@ -24,6 +24,7 @@ class Word(NamedTuple):
 
 SCALARS = {name.name: name for name in N.LATEX if isinstance(name, Symbol)}
 SCALARS |= {"lambda": N.lam, "SST": N.Syy, "TSS": N.Syy, "RSS": N.SSE, "sse": N.SSE, "Syx": N.Sxy}
+SCALARS |= {"epsilon0": N.eps0, "varepsilon0": N.eps0, "y0hat": N.yhat0}
 for _pair in ("xx", "xy", "yy"):
     SCALARS |= dict.fromkeys([f"s{_pair}", f"SS{_pair}", f"S{_pair}".upper()], SCALARS[f"S{_pair}"])
 for _digit, _best in (("0", N.beta0hat), ("1", N.beta1hat)):

@@ -20,6 +20,8 @@ from olslab.symbolic.walking import Budget, Scope
 
 # Smallest first. Some false lines hold up to n = 3; a second round looks for rarer cases.
 SIZES = [2] * 6 + [3] * 6 + [4] * 3 + [5, 5, 6, 7] + [2, 3, 2, 3, 4] * 10 + [8, 9, 12]
+PRINTED = {"b0": "b₀", "b1": "b₁", "beta0": "β₀", "beta1": "β₁", "x0": "x₀", "y0": "y₀"}
+PRINTED |= {"sigma": "σ", "mu": "μ", "lam": "λ"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Witness:
 
     def __str__(self) -> str:
         parts = [f"n = {self.n}"]
-        for name, value in self.values.items():
+        for key, value in self.values.items():
+            name = PRINTED.get(key, key)
             parts.append(
                 f"{name} = ({', '.join(map(str, value))})"
                 if isinstance(value, tuple)
@@ -189,14 +192,15 @@ def _witness(on: Evaluator, *sides: Any) -> Witness | None:
             values[name] = sample.values[name, 0]
         elif name not in values:
             # An entry that neither side looks at can be anything.
-            spare = (sample.values.get((name, at), Fraction(at)) for at in range(1, sample.n + 1))
+            last = max(sample.n, *(at for other, at in on.used if other == name))
+            spare = (sample.values.get((name, at), Fraction(at)) for at in range(1, last + 1))
             values[name] = tuple(spare)
     if isinstance(values.get("x"), tuple) and len(set(values["x"])) == 1:
         return None
     errors = ""
     if on.tossed:
-        centre = "" if N.MEAN_ZERO in sample.assuming else "mu_i "
-        size = "sigma" if N.EQUAL_VARIANCE in sample.assuming else "s_i"
+        centre = "" if N.MEAN_ZERO in sample.assuming else "μᵢ "
+        size = "σ" if N.EQUAL_VARIANCE in sample.assuming else "sᵢ"
         coin = (
             "each by its own coin toss"
             if N.UNCORRELATED in sample.assuming

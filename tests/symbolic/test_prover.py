@@ -140,6 +140,12 @@ def test_a_name_that_hides_the_variable_is_not_differentiated():
         ("E[beta0hat] = beta0", {MEAN_ZERO}),
         ("Var(beta1hat) = sigma^2 / Sxx", {EQUAL_VARIANCE, UNCORRELATED}),
         ("Var(e_i) = sigma^2 (1 - h_i)", {EQUAL_VARIANCE, UNCORRELATED}),
+        (
+            "Var(y_0 - yhat_0) = sigma^2 (1 + 1/n + (x0 - xbar)^2/Sxx)",
+            {EQUAL_VARIANCE, UNCORRELATED},
+        ),
+        ("E[y0 - yhat0] = 0", {MEAN_ZERO}),
+        ("Var(y_n - y_1) = 2 sigma^2", {EQUAL_VARIANCE, UNCORRELATED}),
         ("Var(y_i) = sigma^2", {EQUAL_VARIANCE}),
         ("Cov(eps_1, eps_2) = 0", {UNCORRELATED}),
         ("E[SSE] = (n - 2) sigma^2", {MEAN_ZERO, EQUAL_VARIANCE, UNCORRELATED}),
