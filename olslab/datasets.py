@@ -33,7 +33,7 @@ def path(name: str) -> Path:
 
 
 def _load(name: str, credit: str, **units: str) -> pd.DataFrame:
-    table = pd.read_csv(path(name), float_precision="round_trip")
+    table = pd.read_csv(path(name))
     table.attrs = {"units": units, "credit": credit}
     return table
 

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from html import escape
-from math import isnan
+from math import isnan, log10, sqrt
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 if TYPE_CHECKING:
     from olslab.estimator import Fit
@@ -48,13 +50,14 @@ class Summary:
 
 def describe(line: "Fit") -> Summary:
     """Tabulate what the line says of the data at hand, with no inference."""
+    intercept, slope = _estimates(line)
     rows = [
         ["", "value"],
         ["points, n", str(line.n)],
-        *([["intercept", _number(line.intercept)]] if line.has_intercept else []),
-        [f"slope ({line.slope_unit})" if line.slope_unit else "slope", _number(line.slope)],
+        *([["intercept", _number(intercept)]] if line.has_intercept else []),
+        [f"slope ({line.slope_unit})" if line.slope_unit else "slope", _number(slope)],
         ["SSE", _number(line.sse)],
-        [_r_squared_name(line), _number(line.r_squared, 4)],
+        _r_squared(line),
     ]
     return Summary(_equation(line), rows, _notes(line))
 
@@ -62,22 +65,23 @@ def describe(line: "Fit") -> Summary:
 def infer(line: "Fit", level: float) -> Summary:
     """Tabulate each coefficient with its standard error, test and interval."""
 
-    def row(name: str, term: str) -> list[str]:
-        value, se, t, p = (getattr(line, term + suffix) for suffix in ("", "_se", "_t", "_p"))
+    def row(name: str, term: str, value: float) -> list[str]:
+        se, t, p = (getattr(line, f"{term}_{statistic}") for statistic in ("se", "t", "p"))
         low, high = getattr(line, f"{term}_interval")(level)
         interval = "undefined" if isnan(low) else f"{_number(low)} to {_number(high)}"
         p_text = "< 1e-300" if p < 1e-300 else _number(p, 3)
-        return [name, _number(value), _number(se), _number(t, 4), p_text, interval]
+        return [name, _number(value), _number(se), _number(round(t, 10), 4), p_text, interval]
 
+    intercept, slope = _estimates(line)
     slope_name = f"{line.x_name} ({line.slope_unit})" if line.slope_unit else line.x_name
     rows = [
         ["", "estimate", "std. error", "t", "p", f"{100 * level:g}% interval"],
-        *([row("intercept", "intercept")] if line.has_intercept else []),
-        row(slope_name, "slope"),
+        *([row("intercept", "intercept", intercept)] if line.has_intercept else []),
+        row(slope_name, "slope", slope),
     ]
     overall = (
         f"n = {line.n}, degrees of freedom = {line.df}, σ̂ = {_number(line.sigma)}, "
-        f"{_r_squared_name(line)} = {_number(line.r_squared, 4)}"
+        + " = ".join(_r_squared(line))
     )
     return Summary(_equation(line), rows, [overall, *_notes(line), *_inference_notes(line)])
 
@@ -91,17 +95,27 @@ def _number(value: float, digits: int = 5) -> str:
     return f"{value + 0.0:.{digits}g}"  # adding 0.0 turns -0.0 into 0.0
 
 
+def _estimates(line: "Fit") -> tuple[float, float]:
+    """Return the intercept and slope, with 0 for one that is only the data's rounding noise."""
+    intercept = 0.0 if abs(line.intercept_t) < 1e-10 else line.intercept
+    return intercept, 0.0 if abs(line.slope_t) < 1e-10 else line.slope
+
+
 def _equation(line: "Fit") -> str:
+    intercept, slope = _estimates(line)
+    start = _number(slope)
     if line.has_intercept:
-        sign = "-" if line.slope < 0 else "+"
-        start = f"{_number(line.intercept)} {sign} {_number(abs(line.slope))}"
-    else:
-        start = _number(line.slope)
+        # An intercept that dwarfs the spread of y needs more digits, or the equation is no use.
+        ratio = abs(intercept) / sqrt(line.syy / line.n) if line.syy > 1e-300 else 1
+        digits = 4 + int(log10(min(max(ratio, 10), 1e11)))
+        sign = "-" if slope < 0 else "+"
+        start = f"{_number(intercept, digits)} {sign} {_number(abs(slope), digits)}"
     return f"fitted {line.y_label} = {start} × {line.x_label}"
 
 
-def _r_squared_name(line: "Fit") -> str:
-    return "R²" if line.has_intercept else "R² (uncentred)"
+def _r_squared(line: "Fit") -> list[str]:
+    name = "R²" if line.has_intercept else "R² (uncentred)"
+    return [name, _number(round(line.r_squared, 20), 4)]
 
 
 def _notes(line: "Fit") -> list[str]:
@@ -125,15 +139,14 @@ def _inference_notes(line: "Fit") -> list[str]:
             "The line passes through both points and leaves no degrees of freedom, so σ̂, "
             "the standard errors, t, p and the intervals are undefined."
         ]
-    notes = []
     if line.sigma == 0:
-        notes.append(
-            "Every residual is 0, so t, p, the standardised residuals and Cook's distances "
-            "are undefined."
-        )
-    if line.leverage.max() == 1:
-        notes.append(
+        return [
+            "Every residual is 0, so t is infinite or undefined, and so p is 0 or undefined. "
+            "The standardised residuals and Cook's distances are undefined."
+        ]
+    if np.isnan(line.standardised_residuals).any():
+        return [
             "One point alone sets the slope (its leverage is 1), so its standardised residual "
             "and Cook's distance are undefined."
-        )
-    return notes
+        ]
+    return []

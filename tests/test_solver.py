@@ -1,0 +1,120 @@
+"""Accuracy, against exact fractions."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from olslab import fit
+from tests.exact_fit import STATISTICS, digits, exact_fit, hard_data, root
+
+KINDS = list(hard_data(3, seed=0))
+
+
+def assert_digits(line, exact, names=STATISTICS):
+    found = {name: digits(getattr(line, name), exact[name]) for name in names}
+    assert min(found.values()) >= 13, found
+
+
+@pytest.mark.parametrize("n", [7, 100, 20_011])
+@pytest.mark.parametrize("kind", KINDS)
+def test_thirteen_digits_on_hard_data(kind, n):
+    x, y = hard_data(n, seed=1)[kind]
+    assert_digits(fit(x, y), exact_fit(x, y), [*STATISTICS, "xbar", "ybar"])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_thirteen_digits_without_an_intercept(kind):
+    x, y = hard_data(50, seed=2)[kind]
+    names = ["slope", "r_squared"] + ["sigma", "slope_se"] * ("both +" not in kind)
+    assert_digits(fit(x, y, intercept=False), exact_fit(x, y, intercept=False), names)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_predictions_residuals_and_intervals_keep_their_digits(kind):
+    x, y = hard_data(30, seed=3)[kind]
+    line, exact = fit(x, y), exact_fit(x, y)
+    low, high = line.mean_interval(x)
+    t = Fraction(2.048407141795245)  # the 97.5% point of t with 28 degrees of freedom
+    residuals, fitted, leverage = line.residuals, line.predict(x), line.leverage
+    for i, (a, b) in enumerate(zip(x.tolist(), y.tolist(), strict=True)):
+        height = exact["intercept"] + exact["slope"] * Fraction(a)
+        h = Fraction(1, 30) + (Fraction(a) - exact["xbar"]) ** 2 / exact["sxx"]
+        margin = t * exact["sigma"] * root(h)
+        assert digits(fitted[i], height) >= 13
+        assert digits(leverage[i], h) >= 13
+        assert min(digits(low[i], height - margin), digits(high[i], height + margin)) >= 13
+        assert abs(Fraction(residuals[i]) - (Fraction(b) - height)) < exact["sigma"] / 10**12
+
+
+@pytest.mark.parametrize("origin", [2**63 - 50, -(2**63), 2**64, 10**30, -(10**200)])
+def test_python_integers_of_any_size(origin):
+    x, y = [origin + k**2 for k in range(9)], [3, 1, 4, 1, 5, 9, 2, 6, 5]
+    assert_digits(fit(x, y), exact_fit(x, y))
+    assert_digits(fit(y, x), exact_fit(y, x))
+    assert fit(x, y).predict(x) == approx(fit(np.arange(9) ** 2, y).fitted, rel=1e-14)
+
+
+def test_fractions_are_not_rounded_first():
+    x = [10**20 + Fraction(k, 3) for k in range(6)]
+    y = [Fraction(k * k, 7) for k in range(6)]
+    assert_digits(fit(x, y), exact_fit(x, y))
+
+
+def test_one_timestamp_at_the_far_end_of_int64_does_not_wrap():
+    x = 2**62 + np.arange(3000)
+    x[1] = -(2**63)
+    y = np.arange(3000) % 7 + 10.0
+    assert_digits(fit(x, y), exact_fit(x, y))
+
+
+def test_a_sample_that_misses_all_the_variation_is_corrected():
+    x, y = np.zeros(30_000), np.zeros(30_000)
+    x[[1, 2, 4]], y[[1, 2, 4]] = [1e6, 2e6, 3e6], [1e6 + 1, 2e6, 3e6 + 9]
+    assert_digits(fit(x, y), exact_fit(x, y))
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "intercept", "slope"),
+    [
+        ([1, 2, 3], [3, 5, 7], 1, 2),
+        ([3, 6, 12], [1, 2, 4], 0, 1 / 3),
+        (10**15 + np.array([2, 5, 11]), (10**15 + np.array([2, 5, 11])) // 3 + 5, 5, 1 / 3),
+        (np.arange(30_000) * 7, np.arange(30_000) - 4, -4, 1 / 7),
+    ],
+)
+def test_points_on_a_line_give_that_line_and_no_scatter(x, y, intercept, slope):
+    line = fit(x, y)
+    assert (line.intercept, line.slope, line.sigma, line.r_squared) == (intercept, slope, 0, 1)
+    assert not line.residuals.any()
+
+
+def test_scatter_in_the_last_digit_is_still_measured():
+    x = np.arange(1.0, 40)
+    assert digits(fit(x, 0.1 * x).sigma, exact_fit(x, 0.1 * x)["sigma"]) > 5
+
+
+@st.composite
+def variables(draw, n):
+    base = np.array(draw(st.lists(st.integers(-(10**6), 10**6), min_size=n, max_size=n)))
+    offset = draw(st.sampled_from([0, 1, 10**4, 1_700_000_000, -(10**15), 17 * 10**17]))
+    if draw(st.booleans()):
+        return base + offset
+    return (base / 7 + offset) * draw(st.sampled_from([1, 1e-140, 1e140]))
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.integers(3, 12).flatmap(lambda n: st.tuples(variables(n), variables(n))))
+def test_any_small_data_set(data):
+    x, y = data
+    assume(len(set(x)) > 1 and len(set(y)) > 1)
+    line, exact = fit(x, y), exact_fit(x, y)
+    assume(exact["sse"] > exact["syy"] / 10**14)  # other tests cover near-perfect fits
+    assert_digits(line, exact, ["sigma", "slope_se", "intercept_se"])
+    for name in ("slope", "intercept"):
+        # A coefficient that is 0 for all practical purposes is held to its standard error.
+        size = max(abs(exact[name]), exact[f"{name}_se"] / 20)
+        assert abs(Fraction(getattr(line, name)) - exact[name]) <= size / 10**13
