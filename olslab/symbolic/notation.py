@@ -12,6 +12,7 @@ x, y, z, w, d = (IndexedBase(name, real=True) for name in "xyzwd")
 
 # A trial line, the true line, a new point, and constants for any use.
 b0, b1, beta0, beta1, x0, y0, a, c, m, t = symbols("b0 b1 beta0 beta1 x0 y0 a c m t", real=True)
+b2 = Symbol("b2", real=True)  # the coefficient of z
 sigma, lam = symbols("sigma lam", positive=True)
 
 # Names for longer expressions. They stay closed on the page; only the prover opens them.
@@ -125,6 +126,7 @@ LATEX: dict[Expr, str] = {
     sigmahat: r"\hat{\sigma}",
     b0: "b_0",
     b1: "b_1",
+    b2: "b_2",
     beta0: r"\beta_0",
     beta1: r"\beta_1",
     beta0hat: r"\hat{\beta}_0",

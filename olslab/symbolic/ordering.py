@@ -6,7 +6,18 @@ from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 
 RANK = {name: place for place, name in enumerate(N.LATEX)}
-COEFFICIENTS = (N.b0, N.beta0, N.beta0hat, N.b1, N.beta1, N.beta1hat, N.eps, N.b_vec, N.betahat_vec)
+COEFFICIENTS = (
+    N.b0,
+    N.beta0,
+    N.beta0hat,
+    N.b1,
+    N.beta1,
+    N.beta1hat,
+    N.b2,
+    N.eps,
+    N.b_vec,
+    N.betahat_vec,
+)
 
 
 def textbook(expr: Basic, written: bool = False) -> Basic:

@@ -21,7 +21,7 @@ from olslab.symbolic.walking import Budget, Scope
 # Smallest first. Some false lines hold up to n = 3; a second round looks for rarer cases.
 SIZES = [2] * 6 + [3] * 6 + [4] * 3 + [5, 5, 6, 7] + [2, 3, 2, 3, 4] * 10 + [8, 9, 12]
 PRINTED = {"b0": "b₀", "b1": "b₁", "beta0": "β₀", "beta1": "β₁", "x0": "x₀", "y0": "y₀"}
-PRINTED |= {"sigma": "σ", "mu": "μ", "lam": "λ"}
+PRINTED |= {"b2": "b₂", "sigma": "σ", "mu": "μ", "lam": "λ"}
 
 
 @dataclass(frozen=True)
