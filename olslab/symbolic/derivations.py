@@ -149,7 +149,7 @@ def _note(reason: str, verdict: Verdict | None) -> str:
         used = listed(
             assumption.value for assumption in N.Assumption if assumption in verdict.assumptions
         )
-        lines += textwrap.wrap(f"(uses {used})", REASON_WIDTH)
+        lines += textwrap.wrap(f"(assumes {used})", REASON_WIDTH)
     harmless = str.maketrans("\\{}$&%#^_~<>", "＼｛｝＄＆％＃＾＿～＜＞")
     text = r" \\ ".join(
         rf"\text{{{SYMBOL.sub(_typeset, line.translate(harmless))}}}" for line in lines
