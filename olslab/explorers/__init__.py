@@ -137,7 +137,11 @@ def _points(x: Any, y: Any, data: Any) -> tuple[Fit, np.ndarray, np.ndarray]:
         raise TypeError("An explorer needs numbers as x. Turn the dates into years or days first.")
     if line.n > MOST_POINTS:
         raise ValueError(f"An explorer takes up to {MOST_POINTS:,} points, not {line.n:,}.")
-    return line, line.x.astype(float), line.y.astype(float)
+    u, v = line.x.astype(float), line.y.astype(float)
+    for name, values in [(line.x_name, u), (line.y_name, v)]:
+        if 0 < np.ptp(values) < 1e-6 * np.abs(values).max():
+            raise ValueError(f"{name} is too far from 0 for a slider. Subtract its first value.")
+    return line, u, v
 
 
 def _room(values: np.ndarray, share: float) -> np.ndarray:

@@ -16,7 +16,10 @@ function explore(root, spec, scene) {
       .filter(tick => tick <= high);
   };
   root.replaceChildren();
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
+  // JupyterLab would take a slider's keys for its own shortcuts. It may keep Shift+Enter.
+  root.addEventListener("keydown", event => {
+    if (/^(Arrow|Page|Home|End)/.test(event.key)) event.stopPropagation();
+  });
   root.style.cssText = `max-width: ${WIDTH}px; padding: 12px 16px; border-radius: 6px;
     border: 1px solid #ddd; background: white; color: ${INK}; color-scheme: light;
     font: 14px system-ui, sans-serif; font-variant-numeric: tabular-nums`;
@@ -47,7 +50,7 @@ function explore(root, spec, scene) {
     add(frame, "text", { y: -12, "text-anchor": "start", fill: GREY }, title);
     add(frame, "text", { x: width / 2, y: height + 40 }, xlabel);
     add(frame, "text", { x: -height / 2, y: -50, transform: "rotate(-90)" }, ylabel);
-    const layer = add(frame, "svg", { width, height, style: "overflow: hidden" });
+    const layer = add(frame, "svg", { width, height, "aria-hidden": true, style: "overflow: hidden" });
     const mark = (tag, attributes) => add(layer, tag, attributes);
     const segment = (x1, y1, x2, y2, stroke, more) => mark("line",
       { x1: X(x1), y1: Y(y1), x2: X(x2), y2: Y(y2), stroke, "stroke-width": 2, ...more });

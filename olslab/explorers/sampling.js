@@ -11,7 +11,7 @@ function scene({ truth: [beta0, beta1], panels }, { BLUE, SKY, INK }, [left, rig
     const fits = samples.map(y => fit(x, y)), slopes = fits.map(line => line.b1);
     for (const { b0, b1 } of fits.slice(0, 40)) left.line(b0, b1, BLUE, { opacity: 0.18, "stroke-width": 1 });
     left.line(beta0, beta1, INK, dashed);
-    x.forEach((v, i) => left.dot(v, samples[0][i], { r: 3.5 }));
+    x.forEach((v, i) => left.dot(v, samples[1][i], { r: 3.5 }));
 
     const sd = sigma / Math.sqrt(fits[0].sxx), peak = Math.min(0.95, 0.15 / sd), bin = sd / 3;
     for (let k = -12; k < 12; k++) {

@@ -120,9 +120,8 @@ def projection(fit: Fit | None = None, *, title: str | None = None, ax: Axes | N
     line = fit or estimator.fit([-1, 0, 2], [1.7, -0.3, 4.1])
     u, fitted = position(line.x), line.fitted
     # A point of the plane is a complex number: real along 1, imaginary along x − x̄.
-    x = complex(u.mean(), u.std())
-    foot = fitted.mean() + 1j * line.slope * u.std()
-    rise = np.sqrt(np.mean(residuals_of(line) ** 2))
+    spread, rise = np.hypot.reduce([u - u.mean(), residuals_of(line)], axis=1) / np.sqrt(line.n)
+    x, foot = complex(u.mean(), spread), complex(fitted.mean(), line.slope * spread)
     length = np.hypot(abs(foot), rise) or 1.0
     turn = np.exp(1j * (0.1 - np.angle(foot)))
 
@@ -132,7 +131,7 @@ def projection(fit: Fit | None = None, *, title: str | None = None, ax: Axes | N
     def arrow(name: str, tail: Any, head: Any, colour: str, text: str, at: Any) -> None:
         props = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
         axes.annotate("", head, tail, arrowprops=props | {"mutation_scale": 16}, gid=name)
-        axes.text(*at, text, color=colour, size=13, va="center", ha="center")
+        axes.annotate(text, at, color=colour, size=13, va="center", ha="center")
 
     axes = start(ax, "", "")
     axes.set_axis_off()

@@ -215,8 +215,9 @@ def grid(fit: Fit, over: Any, size: int) -> np.ndarray:
 
 def residuals_of(fit: Fit) -> np.ndarray:
     """Return the residuals; those of a perfect fit are rounding noise, and are drawn as 0."""
-    e = fit.residuals
-    return e if np.abs(e).max() > 1e-13 * np.ptp(position(fit.y)) else np.zeros(fit.n)
+    e, y = fit.residuals, position(fit.y)
+    noise = np.clip(2 * np.spacing(np.abs(y).max()), 1e-13 * np.ptp(y), 1e-9 * np.ptp(y))
+    return e if np.abs(e).max() > noise else np.zeros(fit.n)
 
 
 def slope_of(fit: Fit) -> str:

@@ -78,8 +78,8 @@ def take_picture(figure: Figure) -> dict[str, str]:
         pil_kwargs={"compress_level": 0},
     )
     plt.close(figure)
-    # A palette makes the stored picture about a third of the size.
-    picture = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    # A palette makes the stored picture about half the size.
+    picture = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     picture.save(packed, "png")
     png, alt = base64.b64encode(packed.getvalue()).decode(), alt_text(figure)
     # JupyterLab puts no alt text on an image/png output, so it gets HTML; PDF export needs the PNG.

@@ -89,9 +89,9 @@ def sampling_distribution(
     if sd is not None and (truth is None or not float(sd) > 0):
         raise ValueError("The theory curve needs truth=, its centre, and a positive sd=.")
     pooled = np.concatenate(list(named.values()))
-    edges = np.histogram_bin_edges(
-        pooled, int(np.clip(np.sqrt(len(pooled)), 8, 30 + 15 * len(named)))
-    )
+    bins = int(np.clip(np.sqrt(len(pooled)), 8, 30 + 15 * len(named)))
+    margin = 0.5 * (np.ptp(pooled) <= 1e-12 * np.abs(pooled).max())  # estimates that never vary
+    edges = np.linspace(pooled.min() - margin, pooled.max() + margin, bins + 1)
     ax, alt = start(ax, label, "density"), f"Histogram of the {label}."
     for k, (name, values) in enumerate(named.items()):
         colour, spread = COLOURS[k % len(COLOURS)], number(values.std(ddof=1), values.mean())

@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import LinearSegmentedColormap, LogNorm
+from matplotlib.colors import LinearSegmentedColormap
 
 from olslab.plots.page import Panels, describe, own_text
 
@@ -74,7 +74,8 @@ def start(ax: Axes | None, x_label: str, y_label: str, x: np.ndarray | None = No
 
 def finish(ax: Axes, alt: str, title: str | None = None) -> Axes:
     """Add to the alt text, and set the title and legend above the axes, where they hide no data."""
-    if labels := ax.get_legend_handles_labels()[1]:
+    labels, rows = ax.get_legend_handles_labels()[1], 0
+    if labels:
         room = ax.get_position().width * ax.figure.figure.get_figwidth()  # in inches
         widths = [0.5 + 0.06 * len(label) for label in labels]
         columns = len(labels) if sum(widths) < 1.1 * room else max(1, int(room / max(widths)))
@@ -84,17 +85,17 @@ def finish(ax: Axes, alt: str, title: str | None = None) -> Axes:
         )  # fmt: skip
         for text in legend.get_texts():
             text.set_parse_math(False)
-        vars(ax)["olslab_rows"] = -(-len(labels) // columns)
+        rows = -(-len(labels) // columns)
+    vars(ax)["olslab_rows"] = rows
     if title:
         ax.set_title(title, loc="left")
         title += "" if title[-1] in ".?!" else "."
-    # Titles stand level with each other, clear of the tallest legend.
-    rows = max(vars(panel).get("olslab_rows", 0) for panel in ax.figure.axes)
-    for panel in ax.figure.axes:
+    # Our titles stand level with each other, clear of the tallest legend.
+    ours = [panel for panel in ax.figure.axes if "olslab_rows" in vars(panel)]
+    pad = 9 + 14 * max(vars(panel)["olslab_rows"] for panel in ours)
+    for panel in ours:
         heading = panel.get_title("left")
-        panel.set_title(
-            heading, loc="left", size=11, color=INK, pad=9 + 14 * rows, parse_math=False
-        )
+        panel.set_title(heading, loc="left", size=11, color=INK, pad=pad, parse_math=False)
     return describe(ax, " ".join(filter(None, [title, own_text(ax), alt])))
 
 
@@ -121,10 +122,12 @@ def dots(ax: Axes, x: np.ndarray, y: np.ndarray, colour: str = INK, **style: Any
     member = np.zeros(len(counts), int)
     member[patch] = np.arange(len(x))
     filled = np.flatnonzero(counts)
-    filled = filled[np.argsort(counts[filled])]
+    crowding = np.round(9 * np.log(counts[filled]) / np.log(max(counts.max(), 10)))
     shades = LinearSegmentedColormap.from_list("", [colour, "#B4BCC7"])
-    style |= {"c": counts[filled], "cmap": shades, "norm": LogNorm(1, max(counts.max(), 10))}
-    ax.scatter(x[member[filled]], y[member[filled]], 11, lw=0, **style)
+    for level in np.unique(crowding):  # matplotlib is far quicker with one colour at a time
+        shown = member[filled[crowding == level]]
+        ax.scatter(x[shown], y[shown], 11, color=shades(level / 9), lw=0, **style)
+        style.pop("label", None)
 
 
 def bin_of(values: np.ndarray, bins: int) -> np.ndarray:
@@ -150,7 +153,7 @@ def sticks(ax: Axes, x: np.ndarray, low: Any, high: Any, colour: str, **style: A
 
 def number(value: float, scale: float = 0.0) -> str:
     """Write three digits or so, the same on every machine. Noise far below `scale` is 0."""
-    value = 0.0 if abs(value) <= 1e-11 * abs(scale) else float(f"{value:.10g}")
+    value = 0.0 if abs(value) <= 1e-11 * abs(scale) < np.inf else float(f"{value:.10g}")
     digits = 4 if value == float(f"{value:.4g}") else 3  # a typed 5.575 stays as typed
     text = f"{value:,.0f}" if 999.5 <= abs(value) < 1e9 else f"{value:.{digits}g}"
     return text.replace("-", "−")
@@ -158,10 +161,15 @@ def number(value: float, scale: float = 0.0) -> str:
 
 def span(values: np.ndarray) -> str:
     """Write the range of some numbers or dates in words."""
+    ends = np.array([values.min(), values.max()])
     if values.dtype.kind == "M":
-        return "from {} to {}".format(*np.array([values.min(), values.max()], "datetime64[D]"))
-    values = position(values)
-    return f"from {number(values.min(), np.ptp(values))} to {number(values.max(), np.ptp(values))}"
+        low, high = np.datetime_as_string(ends, "D")
+    else:
+        ends = position(ends)
+        low, high = (number(end, np.ptp(ends)) for end in ends)
+    if low == high and ends[0] != ends[1]:  # the difference is in later digits
+        low, high = (str(end) if ends.dtype.kind == "M" else f"{end:.12g}" for end in ends)
+    return f"from {low} to {high}"
 
 
 def equation(b0: float, b1: float, scale: float = 0.0) -> str:

@@ -1,0 +1,89 @@
+"""What holds for every figure."""
+
+import base64
+import io
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from olslab import fit, plots
+from olslab.plots.page import figure_of, take_picture
+from tests.plots.artists import X, Y
+
+FITS = {
+    "dates": lambda: fit(np.datetime64("2020-01-01") + np.arange(8), Y),
+    "zoned times": lambda: fit(pd.date_range("2020", periods=8, freq="h", tz="UTC"), Y),
+    "durations": lambda: fit(np.arange(8).astype("timedelta64[h]"), Y),
+    "nanoseconds": lambda: fit(1_700_000_000 * 10**9 + np.arange(8) * 10**9, Y),
+    "no intercept": lambda: fit(X - 1, Y, intercept=False),
+    "no intercept, constant x": lambda: fit([2, 2, 2], [1, 2, 4], intercept=False),
+    "two points": lambda: fit([1, 2], [3, 5]),
+    "constant y": lambda: fit(X, np.full(8, 0.1)),
+    "zero y": lambda: fit(X, np.zeros(8)),
+    "leverage 1": lambda: fit([8, 8, 8, 19], [1, 3, 2, 9]),
+    "booleans": lambda: fit(X > 4, Y > 4),
+    "small integers": lambda: fit(np.int8([-100, 0, 50, 100]), np.int8([-128, 9, 0, 127])),
+}
+OF_A_FIT = [
+    lambda line: plots.fitted_line(line, residuals=True),
+    lambda line: plots.residual_plot(line, against="x"),
+    *(plots.variation, plots.projection, plots.bands, plots.diagnostics),
+]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", FITS)
+def test_every_plot_takes_every_kind_of_fit(kind):
+    line = FITS[kind]()
+    for plot in OF_A_FIT:
+        drawing = plot(line)
+        text = plots.alt_text(drawing)
+        assert len(text) > 30
+        assert not {"nan", "inf"} & set(text.replace(".", " ").replace(",", " ").split()), text
+        figure_of(drawing).set_layout_engine("none")  # slow, and not what is tested here
+        figure_of(drawing).draw_without_rendering()
+
+
+def test_a_plot_returns_the_given_axes_and_touches_nothing_else():
+    figure, (mine, other) = plt.subplots(1, 2)
+    other.set_title("$x^2$", loc="left", size=20)
+    settings = dict(plt.rcParams)
+    assert plots.squares(X, Y, 1, 1, ax=mine) is mine
+    assert dict(plt.rcParams) == settings
+    assert plt.get_fignums() == [figure.number]
+    assert not other.has_data()
+    assert [text.get_size() for text in other.findobj(plt.Text) if "x^2" in text.get_text()] == [20]
+
+
+def test_several_panels_take_an_array_of_axes():
+    _, axes = plt.subplots(2, 2)
+    assert list(plots.diagnostics(fit(X, Y), ax=axes)) == list(axes.flat)
+    with pytest.raises(ValueError, match="needs 3 axes"):
+        plots.variation(fit(X, Y), ax=axes)
+
+
+def test_names_stay_text():
+    name = r'cost $\bad{$ "<b>'
+    table = pd.DataFrame({name: X, "y": Y, "kind": [name, "_b"] * 4})
+    ax = plots.scatter(name, "y", data=table, groups="kind", title=name)
+    page = take_picture(ax.figure)["text/html"]  # as mathtext, the name would raise here
+    assert ax.get_xlabel() == name
+    assert "&quot;&lt;b&gt;" in page
+    assert page.count("<") == 1
+
+
+def test_alt_text_names_each_panel_until_the_figure_is_described():
+    left, right = plots.panels(2)
+    plots.describe(left, "Up.")
+    plots.describe(right, "Down.")
+    assert plots.alt_text(left) == "Panel 1: Up. Panel 2: Down."
+    assert plots.alt_text(plots.describe(left.figure, "Both.")) == "Both."
+
+
+def test_the_stored_picture_is_small_and_white_under_a_dark_theme():
+    png = base64.b64decode(take_picture(plots.squares(X, Y, 4, 0.3).figure)["image/png"])
+    assert len(png) < 30_000
+    assert min(Image.open(io.BytesIO(png)).convert("RGBA").getpixel((2, 2))) >= 253
