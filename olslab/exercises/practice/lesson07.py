@@ -1,0 +1,212 @@
+"""Lesson 7: what another sample would give."""
+
+from math import sqrt
+from typing import Any
+
+import numpy as np
+
+import olslab
+from olslab.exercises import Choice, Expression, Form, Function, Number, Slip, Written
+from olslab.exercises.functions import samples
+
+
+def estimate_sigma(x: Any, y: Any) -> float:
+    return np.sqrt(olslab.fit(x, y).sse / (len(x) - 2))
+
+
+QUESTIONS = [
+    Expression(
+        "variance-of-a-mix",
+        r"Write $\mathrm{Var}(7 + 4\varepsilon_1 - 2\varepsilon_2)$ in terms of $\sigma$, under "
+        "the three assumptions.",
+        start="Var(7 + 4 eps_1 - 2 eps_2)",
+        answer="20 sigma^2",
+        also=["16σ² + 4σ²", "(4^2 + (-2)^2) * sigma**2"],
+        hints=[
+            "Adding 7 moves every value by the same amount, so the spread does not change.",
+            "The errors are uncorrelated, so Var(4ε₁) and Var(−2ε₂) simply add.",
+            "A constant factor comes out of a variance squared, and Var(ε₁) = Var(ε₂) = σ².",
+        ],
+        slips=[
+            Slip(
+                "variances-subtracted",
+                "12 sigma^2",
+                "Subtracting noise makes more noise, not less: the factor −2 comes out as (−2)².",
+            ),
+            Slip("not-squared", "2 sigma^2", "A factor comes out of a variance squared."),
+            Slip("sizes-added", "6 sigma^2", "Square the factors 4 and −2 before you add them."),
+            Slip("constant-kept", "7 + 20 sigma^2", "The 7 never varies, so it adds no variance."),
+            Slip("greenhouse-only", "80", "That is right for σ = 2. Keep σ as a symbol."),
+            Slip("lost-square", "20 sigma", "An error's variance is σ². σ is its SD."),
+        ],
+        working=[
+            ("Var(4 eps_1 - 2 eps_2)", "a shift changes no spread"),
+            ("Var(4 eps_1) + Var(-2 eps_2)", "variances add"),
+            ("16 Var(eps_1) + 4 Var(eps_2)", "factors come out squared"),
+            ("20 sigma^2", "each variance is σ²"),
+        ],
+    ),
+    Expression(
+        "ratio-slope-bias",
+        r"A friend estimates the slope by $\bar{y}/\bar{x}$, the mean height over the mean dose. "
+        r"Find $\mathrm{E}[\bar{y}/\bar{x}]$ in terms of $\beta_0$, $\beta_1$ and the $x$ values, "
+        "to see whether that is unbiased.",
+        start="E(ybar / xbar)",
+        answer="beta1 + beta0 / xbar",
+        also=["(β₀ + β₁x̄)/x̄", "n beta_0 / sum(x_i) + beta_1"],
+        hints=[
+            "The doses are fixed, so 1/x̄ is a constant and comes out of E.",
+            "You have just seen E[ȳ].",
+        ],
+        slips=[
+            Slip(
+                "assumed-unbiased",
+                "beta1",
+                "That holds only if the true line goes through the origin. E[ȳ] has a β₀ in it.",
+            ),
+            Slip(
+                "still-random",
+                "ybar / xbar",
+                "That still changes from crop to crop. An expected value is a constant: it holds "
+                "the true β₀ and β₁, with no hats and no y.",
+            ),
+            Slip(
+                "trial-line",
+                "b1 + b0 / xbar",
+                "The shape is right, but b₀ and b₁ are a trial line. Type beta0 and beta1.",
+            ),
+            Slip("not-divided", "beta0 + beta1 xbar", "That is E[ȳ]. Now divide by x̄."),
+            Slip("half-divided", "beta0 + beta1", "Divide both terms of E[ȳ] by x̄."),
+        ],
+        working=[
+            ("E(ybar) / xbar", "x̄ is a constant"),
+            ("(beta0 + beta1 xbar) / xbar", "the mean of ȳ"),
+            ("beta1 + beta0 / xbar", "divide each term"),
+        ],
+        solution=r"It is biased by $\beta_0/\bar{x}$. For the seedlings it averages 3.72, not 1.5.",
+    ),
+    Number(
+        "doses-at-the-ends",
+        "Another gardener also has eight seedlings, but gives four of them 1 g and the other four "
+        r"8 g. With $\sigma = 2$ cm, what is the standard deviation of that gardener's slope?",
+        answer=2 / sqrt(98),
+        also=["2/sqrt(98)", 0.2],
+        tolerance=0.005,
+        unit="cm per g",
+        hints=[
+            "The mean dose is still 4.5 g. How far is each dose from it?",
+            "Sxx adds up eight squared distances. The standard deviation is σ/√Sxx.",
+        ],
+        slips=[
+            Slip("variance", 4 / 98, "That is the variance. Take its square root."),
+            Slip("old-doses", 2 / sqrt(42), "That is for doses 1 to 8. Work out the new Sxx."),
+            Slip("two-points", 2 / sqrt(24.5), "Sxx has a term for each of the eight seedlings."),
+            Slip("no-root", 2 / 98, "The root of σ²/Sxx is σ/√Sxx: take the root of both."),
+        ],
+        solution=r"Every dose is 3.5 g from the mean, so $S_{xx} = 8 \times 3.5^2 = 98$ and "
+        r"$\sigma/\sqrt{S_{xx}} = 0.202$. That beats 0.309 at no extra cost, but with only two "
+        "doses the gardener could never notice a curve.",
+    ),
+    Expression(
+        "covariance-of-estimates",
+        "The rule for variances has a twin for two sets of weights: "
+        r"$\mathrm{Cov}(\sum w_i y_i, \sum d_i y_i) = \sigma^2 \sum w_i d_i$. Use it to write "
+        r"$\mathrm{Cov}(\hat\beta_0, \hat\beta_1)$ without $k_i$.",
+        start="Cov(beta0hat, beta1hat)",
+        answer="-sigma^2 xbar / Sxx",
+        also=["−x̄σ²/Σ(xᵢ − x̄)²", "sigma^2 (0 - xbar (1/S_xx))"],
+        form=Form(without="k_i"),
+        hints=[
+            "The intercept's weights are 1/n − x̄kᵢ, and the slope's are kᵢ.",
+            "Multiply them and split the sum. You know Σkᵢ and Σkᵢ².",
+        ],
+        slips=[
+            Slip("lost-minus", "sigma^2 xbar / Sxx", "The intercept's weights have −x̄kᵢ in them."),
+            Slip("lost-sigma", "-xbar / Sxx", "That is the sum of the products. Multiply by σ²."),
+            Slip(
+                "weights-add-to-one",
+                "sigma^2 (1/n - xbar / Sxx)",
+                "The slope's weights add up to 0, not 1, so Σkᵢ/n vanishes.",
+            ),
+        ],
+        working=[
+            ("sigma^2 sum((1/n - xbar k_i) k_i)", "the twin rule"),
+            ("sigma^2 (sum(k_i) / n - xbar sum(k_i^2))", "split the sum"),
+            ("-sigma^2 xbar / Sxx", "the facts about kᵢ"),
+        ],
+        solution=r"It is negative when $\bar{x} > 0$. The line pivots about the data's centre, "
+        "so a slope that is too steep tends to come with an intercept that is too low.",
+    ),
+    Function(
+        "code-sigma",
+        r"Write a function that takes two arrays and returns $\hat\sigma$. You may take the SSE "
+        "from `olslab.fit(x, y).sse`.",
+        answer=estimate_sigma,
+        also=[
+            lambda x, y: olslab.fit(x, y).sigma,
+            lambda x, y: np.std(olslab.fit(x, y).residuals, ddof=2),
+        ],
+        data=lambda rng: samples(rng, least=3),
+        hints=["n is len(x).", "Divide the SSE by the degrees of freedom, then use np.sqrt."],
+        slips=[
+            Slip(
+                "over-n",
+                lambda x, y: np.std(olslab.fit(x, y).residuals),
+                "Dividing by n comes out too small, because the line was chosen to hug these very "
+                "points. E[SSE] holds only n − 2 lots of σ².",
+            ),
+            Slip(
+                "over-n-minus-one",
+                lambda x, y: np.std(olslab.fit(x, y).residuals, ddof=1),
+                "n − 1 is right when only a mean has been fitted. A line fits two numbers.",
+            ),
+            Slip(
+                "no-root",
+                lambda x, y: estimate_sigma(x, y) ** 2,
+                "That is σ̂², the estimated variance. Take its square root.",
+            ),
+        ],
+    ),
+    Choice(
+        "skewed-errors",
+        "In another greenhouse the errors are lopsided: most seedlings fall a little short, and a "
+        "few shoot up. They still have mean zero, equal variance and no correlation. What is lost?",
+        answer="d",
+        options=[
+            (
+                "The slope is no longer unbiased.",
+                "That proof used only mean zero. The few large errors balance the many small ones.",
+            ),
+            (
+                r"The slope's variance is no longer $\sigma^2/S_{xx}$.",
+                "That proof used equal variance and no correlation, and both still hold.",
+            ),
+            (
+                "Some other unbiased weighted sum now has a smaller variance.",
+                "Gauss–Markov used the three assumptions and nothing about the errors' shape.",
+            ),
+            (
+                "None of these.",
+                "No proof in this lesson used the errors' shape. Only exact t results need it.",
+            ),
+        ],
+        hints=["Look at the assumptions listed under each proof. Is a bell shape among them?"],
+    ),
+    Written(
+        "errors-and-residuals",
+        "A friend says: “The residuals are the errors, so their mean square is the natural "
+        r"estimate of $\sigma^2$.” Explain what is wrong, and in which direction. What happens "
+        "with just two points?",
+        answer="Errors are measured from the true line, which we never see; residuals are measured "
+        "from the fitted one. The fitted line has the smallest SSE of all lines, the true one "
+        "included, so the squared residuals add up to no more than the squared errors. On average "
+        r"they fall short by $2\sigma^2$, one $\sigma^2$ for each fitted number, so SSE/$n$ is too "
+        "small and we divide by $n - 2$. With two points the line goes through both: the residuals "
+        r"are 0 however large the errors were, and tell us nothing about $\sigma$.",
+        rubric=[
+            "tells the true line from the fitted line",
+            "says that fitting makes the residuals too small, so the divisor is n − 2",
+            "says that two points leave nothing from which to estimate σ",
+        ],
+    ),
+]

@@ -1,0 +1,65 @@
+"""What lesson 7 says of its simulations, and its table of assumptions."""
+
+import nbformat
+import numpy as np
+import pytest
+from pytest import approx
+
+from olslab.symbolic import EQUAL_VARIANCE, MEAN_ZERO, UNCORRELATED, prove
+from tests.lessons.running import NOTEBOOKS, variables
+
+ASSUMPTIONS = [MEAN_ZERO, EQUAL_VARIANCE, UNCORRELATED]
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return variables(7)
+
+
+def test_the_first_crop(lesson):
+    line = lesson["line"]
+    assert (round(line.slope, 2), line.sxx) == (1.83, approx(42))
+    assert line.sse < np.sum((lesson["height"] - lesson["true_height"]) ** 2)
+
+
+def test_simulation_and_proof_agree(lesson):
+    assert len(lesson["slopes"]) == 5000
+    for name, simulated, proved in lesson["results"]:
+        assert simulated == approx(proved, rel=0.02), name
+
+
+def test_the_lines_agree_best_at_the_mean_dose(lesson):
+    doses = np.arange(1, 8.5, 0.5)
+    heights = lesson["intercepts"][:, None] + lesson["slopes"][:, None] * doses
+    assert doses[heights.std(axis=0).argmin()] == 4.5
+
+
+def test_the_slopes_are_bell_shaped(lesson):
+    misses = abs(lesson["slopes"] - 1.5) / (2 / np.sqrt(42))
+    assert [np.mean(misses < sds) for sds in (1, 2)] == approx([0.683, 0.954], abs=0.015)
+
+
+def test_the_rival_is_unbiased_and_loses_in_the_long_run(lesson):
+    ours, rival = lesson["slopes"], lesson["end_to_end"]
+    assert rival.mean() == approx(1.5, abs=0.015)
+    assert (round(ours.std(), 2), round(rival.std(), 2)) == (0.31, 0.41)
+    assert 0 < np.mean(abs(rival - 1.5) < abs(ours - 1.5)) < 0.5
+
+
+@pytest.mark.parametrize(
+    ("row", "left", "right"),
+    [
+        ("are unbiased", "E(beta0hat)", "beta0"),
+        ("are unbiased", "E(beta1hat)", "beta1"),
+        ("their variances", "Var(beta0hat)", "sigma^2 (1/n + xbar^2 / Sxx)"),
+        ("their variances", "Var(beta1hat)", "sigma^2 / Sxx"),
+        ("is unbiased", "E(SSE)", "(n - 2) sigma^2"),
+    ],
+)
+def test_the_table_of_assumptions_is_the_provers(row, left, right):
+    cells = nbformat.read(NOTEBOOKS / "07_sampling.ipynb", as_version=4).cells
+    lines = [line for cell in cells for line in cell.source.splitlines() if line.startswith("|")]
+    (marks,) = [line.split("|")[2:5] for line in lines if row in line]
+    for dropped, mark in zip(ASSUMPTIONS, marks, strict=True):
+        verdict = prove(left, right, assuming=set(ASSUMPTIONS) - {dropped})
+        assert verdict.status == ("refuted" if "needed" in mark else "proved"), dropped
