@@ -28,7 +28,8 @@ class Form:
     solved_for
         The name that is to stand alone on one side.
     sums
-        "none"; "one"; or "split", for sums that each hold only a product such as xᵢyᵢ.
+        "none"; "one"; "split", for sums that each hold only a product such as xᵢyᵢ; or
+        "uncentred", for sums in which no mean meets a data value.
     expanded
         No bracket is left to multiply out.
     """
@@ -37,7 +38,7 @@ class Form:
     without: Any = ()
     needs: Any = ()
     solved_for: Any = None
-    sums: Literal["none", "one", "split"] | None = None
+    sums: Literal["none", "one", "split", "uncentred"] | None = None
     expanded: bool = False
 
     def complaint(self, line: Entry) -> str:
@@ -62,6 +63,8 @@ class Form:
             return "Write it with exactly one sum."
         if self.sums == "split" and not (sums and all(map(_is_split, sums))):
             return "Write it with a separate sum for each term, and constants outside the sums."
+        if self.sums == "uncentred" and not (sums and all(map(_is_uncentred, sums))):
+            return "Write it with sums of the raw data, such as Σxᵢ², and take the means outside."
         if banned:
             return f"Write it without {_spelt(banned)}."
         if missing := _names(self.needs) - present:
@@ -103,6 +106,11 @@ def _solves(sides: Sequence[Expr], name: Any) -> bool:
 def _is_split(total: Sum) -> bool:
     term = tidied(total.function)
     return all(isinstance(f.base if f.is_Pow else f, Indexed) for f in Mul.make_args(term))
+
+
+def _is_uncentred(total: Sum) -> bool:
+    terms = sympy.Add.make_args(tidied(total.function))
+    return not any(term.has(Indexed) and term.has(N.xbar, N.ybar, Sum) for term in terms)
 
 
 def _has_brackets(expr: Basic) -> bool:

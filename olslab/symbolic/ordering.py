@@ -52,15 +52,15 @@ def textbook(expr: Basic, written: bool = False) -> Basic:
 
 def _sum(expr: Sum) -> Expr:
     term = expr.function
-    if not (term.is_Mul and term.args[0] is S.One):
+    if not (term.is_Mul and S.One in term.args):
         # SymPy differentiates to Σ(2b₀ + 2b₁x − 2y); a textbook keeps the −2 outside.
         size, rest = term.primitive()
         if trees.is_negative(min(Add.make_args(rest), key=_term_key)) and size != 1:
             return trees.multiply([-size, trees.summed(textbook(-rest), *expr.limits)])
         return trees.summed(textbook(term), *expr.limits)
     # With evaluation off, Sum leaves a factor 1 on its term.
-    while term.is_Mul and term.args[0] is S.One:
-        term = trees.multiply(term.args[1:])
+    while term.is_Mul and S.One in term.args:
+        term = trees.multiply([f for f in term.args if f is not S.One] or [S.One])
     return trees.summed(textbook(term, written=True), *expr.limits)
 
 

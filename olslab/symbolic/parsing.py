@@ -95,10 +95,16 @@ def _product(items: list[Any]) -> Expr:
     return trees.multiply(factors)
 
 
+def _mean(term: Expr) -> Expr:
+    if isinstance(term, sympy.Indexed) and term.base in (N.x, N.y) and trees.free_indices(term):
+        return N.xbar if term.base == N.x else N.ybar
+    return trees.multiply([trees.invert(N.n), _sum_of(term, None)])
+
+
 CALLS: dict[str, Any] = {
     "sqrt": lambda u: Pow(u, S.Half, evaluate=False),
     "abs": lambda u: sympy.Abs(u, evaluate=False),
-    "mean": lambda u: trees.multiply([trees.invert(N.n), _sum_of(u, None)]),
+    "mean": _mean,
     "log": lambda u: sympy.log(u, evaluate=False),
     "exp": lambda u: sympy.exp(u, evaluate=False),
     "diff": lambda u, v: sympy.Derivative(u, v),

@@ -46,6 +46,11 @@ def test_lines_are_shown_as_written(shown):
     assert r"\checkmark" in page
 
 
+def test_a_summed_number_is_shown_alone(shown):
+    run(lambda: total(5) + total(1), lambda: 6 * n)
+    assert "sum(5) + sum(1)" in shown[0].text()
+
+
 def test_a_false_line_raises_and_shows_nothing(shown):
     with pytest.raises(NotProved, match=r"(?s)Line 3 does not follow.*With n = 2"):
         run(lambda: total(x[i] - xbar), lambda: total(x[i]) - n * xbar, lambda: 2 * n * xbar)
