@@ -1,0 +1,266 @@
+"""Lesson 3: solving the normal equations."""
+
+import numpy as np
+
+from olslab.exercises import (
+    Choice,
+    Expression,
+    FindError,
+    Form,
+    Function,
+    Number,
+    Slip,
+    Steps,
+    Written,
+)
+
+
+def slope(x: np.ndarray, y: np.ndarray) -> float:
+    dx, dy = x - x.mean(), y - y.mean()
+    return (dx * dy).sum() / (dx**2).sum()
+
+
+QUESTIONS = [
+    FindError(
+        "slope-first",
+        "Someone prefers to solve the first equation for $b_1$. Which line is the first that is "
+        "not safe for all data?",
+        lines=[
+            "n b0 + b1 sum(x_i) = sum(y_i)",
+            "b1 sum(x_i) = sum(y_i) - n b0",
+            "n b1 xbar = n ybar - n b0",
+            "b1 xbar = ybar - b0",
+            "b1 = (ybar - b0) / xbar",
+            "b1 = ybar / xbar - b0 / xbar",
+        ],
+        answer=5,
+        also=["line 5", "5"],
+        hints=[
+            "Two of the steps divide both sides by something. Could that something be 0?",
+            "Try the lines on data with x = −1, 0, 1.",
+        ],
+        slips=[Slip("dividing-by-n", 4, "Dividing by n is safe: a count of points is never 0.")],
+        solution=r"Line 5 divides by $\bar{x}$, which is 0 for data as ordinary as $x = -1, 0, 1$. "
+        "The first equation then says nothing about the slope. Solving for $b_0$ needs only a "
+        "division by $n$.",
+    ),
+    Expression(
+        "sxx-shortcut",
+        r"Find the short cut for $S_{xx} = \sum (x_i - \bar{x})^2$. You may use $n$ and $\bar{x}$, "
+        r"but no sums other than $\sum x_i^2$ and $\sum x_i$.",
+        start="Sxx",
+        answer="sum(x_i^2) - n xbar^2",
+        also=["Σx² − (Σx)²/n", "sum(x_i^2) - xbar sum(x_i)", "n (mean(x^2) - mean(x)^2)"],
+        form=Form(sums="split", using="x_i xbar"),
+        hints=[
+            "Multiply out (xᵢ − x̄)², then split the sum in three.",
+            "x̄ is a constant: it can leave a sum, and Σx̄² is x̄² added n times.",
+            "Replace Σxᵢ by n·x̄. The last two terms then combine.",
+        ],
+        slips=[
+            Slip(
+                "mean-square-once",
+                "sum(x_i^2) - xbar^2",
+                "x̄² has lost its n. It is added once for each point, and Σxᵢ is n·x̄.",
+            ),
+            Slip(
+                "last-term-once",
+                "sum(x_i^2) - 2 n xbar^2 + xbar^2",
+                "The last term, Σx̄², adds x̄² once for each point, so it is n·x̄².",
+            ),
+            Slip(
+                "square-of-sum",
+                "(sum(x_i))^2 - n xbar^2",
+                "Σxᵢ² squares first and then adds. It is not (Σxᵢ)².",
+            ),
+            Slip(
+                "sum-of-squares",
+                "sum(x_i^2) - sum(x_i^2) / n",
+                "n·x̄² is (Σxᵢ)²/n, which adds first and then squares. It is not Σxᵢ²/n.",
+            ),
+            Slip(
+                "total-for-mean",
+                "sum(x_i^2) - (sum(x_i))^2",
+                "x̄ is Σxᵢ/n, so n·x̄² is (Σxᵢ)² divided by n.",
+            ),
+            Slip(
+                "lost-middle-term",
+                "sum(x_i^2) + n xbar^2",
+                "(xᵢ − x̄)² has a middle term, −2x̄xᵢ. Check its sum, and its sign.",
+            ),
+        ],
+        working=[
+            ("sum((x_i - xbar)^2)", "the definition"),
+            ("sum(x_i^2 - 2 xbar x_i + xbar^2)", "multiply out"),
+            ("sum(x_i^2) - sum(2 xbar x_i) + sum(xbar^2)", "split the sum"),
+            ("sum(x_i^2) - 2 xbar sum(x_i) + n xbar^2", "x̄ is a constant"),
+            ("sum(x_i^2) - 2 n xbar^2 + n xbar^2", "a total is n times the mean"),
+            ("sum(x_i^2) - n xbar^2", "collect like terms"),
+        ],
+    ),
+    Steps(
+        "solve-for-slope",
+        r"Carry on from $n\bar{x}(\bar{y} - b_1\bar{x}) + b_1\sum x_i^2 = \sum x_i y_i$, a line at "
+        "a time, until $b_1$ stands alone on one side.",
+        start="n xbar (ybar - b1 xbar) + b1 sum(x_i^2) = sum(x_i y_i)",
+        form=Form(solved_for="b1", using="x_i y_i xbar ybar Sxx Sxy"),
+        checkpoints=[("the bracket multiplied out", Form(expanded=True))],
+        also=[
+            ["b₁Σx² − nb₁x̄² = Σxy − nx̄ȳ", "b₁ = (Σxy − nx̄ȳ)/(Σx² − nx̄²)"],
+            "n xbar ybar - n b1 xbar^2 + b1 sum(x^2) = sum(x y)\nSxy = b1 Sxx\nSxy/Sxx = b1",
+        ],
+        hints=[
+            "Multiply out the bracket. Two of the terms then hold b₁.",
+            "Keep those two on the left, move the other to the right, and take out the factor b₁.",
+            "Compare the bracket, and the right side, with the two short cuts. Then divide.",
+        ],
+        slips=[
+            Slip(
+                "upside-down",
+                "b1 = Sxx / Sxy",
+                "The slope is upside down. Divide by what multiplies b₁: a slope is y per x, so "
+                "the y belongs on top.",
+            ),
+            Slip(
+                "dividing-by-mean",
+                "n (ybar - b1 xbar) + b1 sum(x_i^2) / xbar = sum(x_i y_i) / xbar",
+                "This divides by x̄, which is 0 for data such as x = −1, 0, 1. Multiply out the "
+                "bracket instead.",
+            ),
+            Slip(
+                "cancelling-mean",
+                "b1 = (sum(x_i y_i) - n ybar) / (sum(x_i^2) - n xbar)",
+                "x̄ cannot be cancelled. It is not a factor of every term, and it may be 0.",
+            ),
+            Slip(
+                "half-multiplied",
+                "n xbar ybar - b1 xbar + b1 sum(x_i^2) = sum(x_i y_i)",
+                "n·x̄ multiplies both terms in the bracket, so the second becomes n·b₁·x̄².",
+            ),
+            Slip(
+                "sign-kept",
+                "b1 (sum(x_i^2) - n xbar^2) = sum(x_i y_i) + n xbar ybar",
+                "n·x̄·ȳ changes its sign when it moves to the other side.",
+            ),
+        ],
+        working=[
+            ("n xbar ybar - n b1 xbar^2 + b1 sum(x_i^2) = sum(x_i y_i)", "multiply out"),
+            ("b1 sum(x_i^2) - n b1 xbar^2 = sum(x_i y_i) - n xbar ybar", "unknowns to one side"),
+            ("b1 (sum(x_i^2) - n xbar^2) = sum(x_i y_i) - n xbar ybar", "take out the factor b₁"),
+            ("b1 Sxx = Sxy", "the two short cuts"),
+            ("b1 = Sxy / Sxx", "divide by Sxx"),
+        ],
+    ),
+    Number(
+        "line-from-sums",
+        r"A lab book has lost its data, but kept $n = 5$, $\sum x_i = 15$, $\sum y_i = 40$, "
+        r"$\sum x_i^2 = 55$ and $\sum x_i y_i = 135$. What is the intercept $\hat{\beta}_0$?",
+        # The means are 3 and 8.
+        answer=8 - 3 * (135 - 5 * 3 * 8) / (55 - 5 * 3**2),
+        also=["7/2", "8 - 1.5*3"],
+        tolerance=0.01,
+        hints=[
+            "The intercept needs the slope, and the slope needs the two means.",
+            "With x̄ = 3 and ȳ = 8, the short cuts give Sxx and Sxy.",
+            "Sxx = 10 and Sxy = 15. Now find β̂₁, and then β̂₀ = ȳ − β̂₁x̄.",
+        ],
+        slips=[
+            Slip("slope", 15 / 10, "That is the slope. Use it to find the intercept."),
+            Slip("upside-down", 8 - 3 * 10 / 15, "Your slope is upside down: Sxy goes on top."),
+            Slip(
+                "uncentred",
+                8 - 3 * 135 / 55,
+                "Σxᵢyᵢ and Σxᵢ² are not yet Sxy and Sxx. Take away n·x̄·ȳ and n·x̄².",
+            ),
+            Slip(
+                "means-once",
+                8 - 3 * (135 - 3 * 8) / (55 - 3**2),
+                "The short cuts have lost their n: they take away n·x̄·ȳ and n·x̄².",
+            ),
+            Slip("slope-added", 8 + 3 * 15 / 10, "β̂₁x̄ is taken away from ȳ, not added to it."),
+        ],
+        solution=r"The means are $\bar{x} = 3$ and $\bar{y} = 8$. So $S_{xx} = 55 - 5 \times 3^2 "
+        r"= 10$ and $S_{xy} = 135 - 5 \times 3 \times 8 = 15$. The slope is $15/10 = 1.5$, and "
+        r"the intercept is $8 - 1.5 \times 3 = 3.5$.",
+    ),
+    Function(
+        "code-slope",
+        "Finish the function `slope`, so that it returns the least-squares slope of `y` on `x`. "
+        "Both arrive as NumPy arrays.",
+        answer=slope,
+        also=[
+            lambda x, y: np.cov(x, y)[0, 1] / np.var(x, ddof=1),
+            lambda x, y: (x @ y - len(x) * x.mean() * y.mean()) / (x @ x - len(x) * x.mean() ** 2),
+        ],
+        hints=[
+            "x - x.mean() is the array of all the deviations xᵢ − x̄.",
+            "Multiply the two arrays of deviations and add up with .sum(): that is Sxy.",
+            "Find Sxx in the same way, and divide Sxy by it.",
+        ],
+        slips=[
+            Slip(
+                "cov-over-var",
+                lambda x, y: np.cov(x, y)[0, 1] / np.var(x),
+                "Your slope is too large by the factor n/(n − 1). np.cov divides by n − 1 but "
+                "np.var divides by n, so they do not cancel. Use np.var(x, ddof=1), or the sums.",
+            ),
+            Slip(
+                "upside-down",
+                lambda x, y: 1 / slope(x, y),
+                "The slope is upside down. It is y per x, so Sxy goes on top.",
+            ),
+            Slip(
+                "uncentred",
+                lambda x, y: (x * y).sum() / (x**2).sum(),
+                "That is Σxᵢyᵢ/Σxᵢ². Take the means away from x and y first.",
+            ),
+            Slip(
+                "swapped",
+                lambda x, y: slope(y, x),
+                "That is Sxy/Syy, the slope of x on y. Divide by the sum of squares of x.",
+            ),
+        ],
+    ),
+    Choice(
+        "read-the-slope",
+        "Galaxy P is 0.5 Mpc farther away than galaxy Q. What does the fitted line say about them?",
+        options=[
+            (
+                "P recedes about 186 km/s faster than Q, on average.",
+                "186 km/s is the prediction at a distance of 0.5 Mpc. In a difference between "
+                "two predictions, what becomes of the intercept?",
+            ),
+            (
+                "P recedes about 227 km/s faster than Q, on average.",
+                "454 km/s per Mpc, times 0.5 Mpc. The intercept cancels in the difference.",
+            ),
+            (
+                "P recedes exactly 227 km/s faster than Q.",
+                "Look at the scatter. Single galaxies miss the line by hundreds of km/s.",
+            ),
+            (
+                "Nothing, until we know how far away Q is.",
+                "A straight line climbs at the same rate everywhere, so only the gap matters.",
+            ),
+        ],
+        answer="b",
+        hints=[
+            "Predict the velocity at 1 Mpc and at 1.5 Mpc, and subtract.",
+            "Does the line tell you about each galaxy, or about the trend?",
+        ],
+    ),
+    Written(
+        "velocities-too-high",
+        "Suppose that a faulty instrument had added 100 km/s to every one of Hubble's velocities. "
+        "Use the two formulas to say what would happen to the slope and to the intercept.",
+        answer=r"Each $y_i$ rises by 100 and so does $\bar{y}$, which leaves every deviation "
+        r"$y_i - \bar{y}$ as it was. The $x_i$ are untouched. So $S_{xy}$, $S_{xx}$ and the slope "
+        r"do not change. In $\hat{\beta}_0 = \bar{y} - \hat{\beta}_1 \bar{x}$ only $\bar{y}$ "
+        "changes, so the intercept rises by 100 km/s. The line moves up with the points.",
+        rubric=[
+            "says that the deviations from the mean do not change",
+            "concludes that the slope is the same",
+            "says that the intercept rises by 100 km/s, because ȳ does",
+        ],
+    ),
+]

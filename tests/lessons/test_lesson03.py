@@ -1,0 +1,34 @@
+"""The numbers that lesson 3 quotes, and the estimator that it writes."""
+
+import pytest
+from pytest import approx
+from scipy.stats import linregress
+from sympy import Rational
+
+from olslab.exercises import practice
+from tests.lessons.running import variables
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return variables(3)
+
+
+def test_the_hand_sized_line_is_exact(lesson):
+    found = [lesson[name] for name in ("best_intercept", "best_slope", "least_sse")]
+    assert found == [Rational(433, 280), Rational(94, 105), Rational(1487, 4200)]
+
+
+def test_the_five_line_estimator_agrees_with_scipy(lesson):
+    for x, y in practice.find("code-slope").cases(seed=0):
+        line = linregress(x, y)
+        assert lesson["least_squares"](x, y) == approx((line.intercept, line.slope))
+
+
+def test_what_the_prose_says_of_the_galaxies(lesson):
+    line = lesson["line"]
+    assert (sum(lesson["products"] > 0), line.n) == (22, 24)
+    assert (round(line.slope), round(line.intercept)) == (454, -41)
+    options = [option for option, _ in practice.find("read-the-slope").options]
+    assert f"about {line.predict(0.5):.0f} km/s" in options[0]
+    assert f"about {0.5 * line.slope:.0f} km/s" in options[1]
