@@ -1,0 +1,214 @@
+"""Lesson 5: what is true of every least-squares line."""
+
+import numpy as np
+
+from olslab.exercises import Choice, Expression, Form, Function, Number, Slip, Written
+
+
+def correlation(x: np.ndarray, y: np.ndarray) -> float:
+    dx, dy = x - x.mean(), y - y.mean()
+    return float(np.sum(dx * dy) / np.sqrt(np.sum(dx**2) * np.sum(dy**2)))
+
+
+QUESTIONS = [
+    Expression(
+        "weighted-fitted",
+        r"Let $d_1, \dots, d_n$ be any numbers. Write $\sum d_i \hat{y}_i$ without $\hat{y}_i$, "
+        "with a separate sum for each term and no constant inside a sum.",
+        start="sum(d_i yhat_i)",
+        answer="beta0hat sum(d_i) + beta1hat sum(x_i d_i)",
+        also=["β̂₁Σdᵢxᵢ + β̂₀Σdᵢ", "b0 sum(d) + b1 sum(x d)"],
+        form=Form(without="yhat_i", sums="split"),
+        hints=[
+            "Put β̂₀ + β̂₁xᵢ in the place of ŷᵢ, and multiply out.",
+            "Split the sum. β̂₀ and β̂₁ are the same in every term, so they can go outside.",
+        ],
+        slips=[
+            Slip(
+                "lost-factor",
+                "beta0hat sum(d_i) + beta1hat sum(x_i)",
+                "dᵢ multiplies both terms of ŷᵢ, the second as well.",
+            ),
+            Slip(
+                "constant-alone",
+                "n beta0hat + beta1hat sum(x_i d_i)",
+                "β̂₀ is not summed on its own here: each term is β̂₀dᵢ.",
+            ),
+            Slip(
+                "product-of-sums",
+                "beta0hat sum(d_i) + beta1hat sum(x_i) sum(d_i)",
+                "Σxᵢdᵢ multiplies first and then adds. It is not (Σxᵢ)(Σdᵢ).",
+            ),
+            Slip(
+                "x-outside",
+                "beta0hat sum(d_i) + beta1hat x_i sum(d_i)",
+                "xᵢ differs from term to term, so it has to stay inside the sum.",
+            ),
+        ],
+        working=[
+            ("sum(d_i (beta0hat + beta1hat x_i))", "write out ŷᵢ"),
+            ("sum(beta0hat d_i + beta1hat x_i d_i)", "multiply out"),
+            ("beta0hat sum(d_i) + beta1hat sum(x_i d_i)", "split; constants outside"),
+        ],
+    ),
+    Function(
+        "code-correlation",
+        "Write a function that returns the correlation $r$ of two NumPy arrays.",
+        answer=correlation,
+        also=[
+            lambda x, y: np.corrcoef(x, y)[0, 1],
+            lambda x, y: np.mean((x - x.mean()) / x.std() * (y - y.mean()) / y.std()),
+        ],
+        hints=[
+            "Start with the deviations: dx = x - x.mean(), and the same for y.",
+            "Sxy is np.sum(dx * dy). Find Sxx and Syy in the same way.",
+        ],
+        slips=[
+            Slip("squared", lambda x, y: correlation(x, y) ** 2, "That is r², which has no sign."),
+            Slip(
+                "sign-lost",
+                lambda x, y: abs(correlation(x, y)),
+                "The size is right, but r is negative when the line falls. √R² loses that sign.",
+            ),
+            Slip(
+                "no-root",
+                lambda x, y: correlation(x, y) / (len(x) * x.std() * y.std()),
+                "Divide by the square root of Sxx·Syy, not by the product itself.",
+            ),
+            Slip(
+                "slope",
+                lambda x, y: correlation(x, y) * y.std() / x.std(),
+                "That is the slope, Sxy/Sxx. The correlation treats x and y alike.",
+            ),
+            Slip(
+                "mixed-divisors",
+                lambda x, y: np.cov(x, y)[0, 1] / (x.std() * y.std()),
+                "np.cov divides by n − 1 but np.std by n, so the two do not cancel.",
+            ),
+            Slip(
+                "not-centred",
+                lambda x, y: x @ y / np.sqrt((x @ x) * (y @ y)),
+                "Subtract the means first: Sxx, Sxy and Syy are sums of deviations.",
+            ),
+        ],
+    ),
+    Expression(
+        "new-units-for-y",
+        r"Now change the units of $y$, as from Celsius to Fahrenheit: each $y_i$ becomes "
+        r"$m y_i + c$, so their mean becomes $m \bar{y} + c$. What is the new slope? Write it with "
+        r"the old slope $\hat{\beta}_1$ (type `beta1hat`), and with $m$ or $c$ if you need them.",
+        start="sum((x_i - xbar) ((m y_i + c) - (m ybar + c))) / Sxx",
+        answer="m beta1hat",
+        also=["β̂₁·m", "b1 * m"],
+        form=Form(using="m c beta1hat", sums="none"),
+        hints=[
+            "x has not changed, and so neither has Sxx. What happens to Sxy?",
+            "Simplify the new deviation, (myᵢ + c) − (mȳ + c).",
+        ],
+        slips=[
+            Slip(
+                "shift-kept",
+                "m beta1hat + c",
+                "Adding c lifts every point equally. That moves the line but does not tilt it.",
+            ),
+            Slip(
+                "divided",
+                "beta1hat / m",
+                "That is what stretching x does. y is the rise, on top of the fraction.",
+            ),
+            Slip("unchanged", "beta1hat", "A slope has units: those of y per unit of x."),
+            Slip("squared", "m^2 beta1hat", "Each term of Sxy holds just one deviation of y."),
+        ],
+        working=[
+            ("sum((x_i - xbar) m (y_i - ybar)) / Sxx", "c cancels"),
+            ("m Sxy / Sxx", "take m outside"),
+            ("m beta1hat", "the old slope"),
+        ],
+    ),
+    Number(
+        "swapped-slope",
+        "In some group of adults, the line that predicts weight from height has the slope 0.8 kg "
+        "per cm, and $r = 0.6$. What is the slope of the line that predicts height from weight?",
+        answer=0.6**2 / 0.8,
+        also=["0.36/0.8", "9/20"],
+        tolerance=0.005,
+        unit="cm per kg",
+        hints=["What do the two slopes multiply to?", "Solve 0.8 × slope = 0.6²."],
+        slips=[
+            Slip(
+                "reciprocal",
+                1 / 0.8,
+                "1/slope is the same line read backwards. The swapped fit makes other misses "
+                "small, so it is another line, unless r² = 1.",
+            ),
+            Slip("r-not-squared", 0.6 / 0.8, "The two slopes multiply to r², not to r."),
+            Slip("multiplied", 0.6**2 * 0.8, "The product of the slopes is r², so divide by 0.8."),
+            Slip("same-slope", 0.8, "Swapping leaves r as it was, but not the slope."),
+        ],
+        solution="The slopes multiply to $r^2 = 0.36$, so the other one is $0.36 / 0.8 = 0.45$.",
+    ),
+    Number(
+        "second-mark",
+        "In another class both tests have the mean 60. The standard deviation is 10 on the first "
+        "and 15 on the second, and $r = 0.4$. A student scores 40 on the first. Which mark does "
+        "the line predict for the second?",
+        answer=60 + 0.4 * 15 * (40 - 60) / 10,
+        also=["60 - 0.8 * 15", 48],
+        tolerance=0.1,
+        hints=[
+            "How many standard deviations from the mean is 40?",
+            "Multiply that by r. Then turn it back into marks, on the scale of the second test.",
+        ],
+        slips=[
+            Slip("no-regression", 30, "That is 2 standard deviations below again. Multiply by r."),
+            Slip("same-mark", 40, "The line expects a result nearer to the mean than the first."),
+            Slip("same-spread", 52, "On the second test a standard deviation is 15 marks, not 10."),
+            Slip("r-squared", 55.2, "The distance shrinks by the factor r, not r²."),
+            Slip("wrong-side", 72, "The student was below the mean and r > 0, so stay below it."),
+        ],
+        solution=r"40 is 2 standard deviations below the mean. The line predicts $0.4 \times 2 = "
+        r"0.8$ of them below, and $60 - 0.8 \times 15 = 48$.",
+    ),
+    Choice(
+        "without-intercept",
+        r"A least-squares line is held to the origin, so that $\hat{y}_i$ is a slope times $x_i$. "
+        "Which of these is still guaranteed?",
+        options=[
+            (
+                r"The line passes through $(\bar{x}, \bar{y})$.",
+                "That says the same as Σeᵢ = 0, which went with the intercept.",
+            ),
+            (
+                r"$\sum e_i \hat{y}_i = 0$.",
+                "Σeᵢŷᵢ is now just the slope times Σxᵢeᵢ, and that sum is still 0.",
+            ),
+            (
+                "The residuals are uncorrelated with $x$.",
+                "That needs Σxᵢeᵢ − x̄Σeᵢ = 0, and only the first of those sums is sure to be 0.",
+            ),
+            (
+                "The SSE is at most $S_{yy}$.",
+                "Syy is the SSE of the flat line at ȳ. That line is no longer allowed, so it may "
+                "beat every line that is.",
+            ),
+        ],
+        answer="b",
+        hints=["Go back to each proof. Did it use Σeᵢ = 0, and does it still need to?"],
+    ),
+    Written(
+        "tutoring-claim",
+        "A school gives extra lessons to the 20 students who did worst on a test. On the next "
+        "test their average is 8 marks higher, while the school's average has not moved. Does "
+        "this show that the lessons worked? How could the school find out?",
+        answer="It does not. Students who are picked for a very low mark were, on average, unlucky "
+        "as well as weak, and the bad luck does not repeat. Unless the two tests are perfectly "
+        "correlated, we expect them nearer to the mean next time with no help at all. The school "
+        "could take the lowest scorers, give the lessons to a random half of them, and compare "
+        "the halves. Both regress to the mean alike, so a clear difference is due to the lessons.",
+        rubric=[
+            "names or describes regression to the mean",
+            "says that a rise is expected with no lessons, not that the lessons failed",
+            "proposes a comparison with equally low scorers who get no lessons",
+        ],
+    ),
+]
