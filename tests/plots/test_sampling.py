@@ -43,6 +43,12 @@ def test_bands_agree_with_statsmodels(gid, observation):
     assert (x.min(), x.max()) == (-2, 12)
 
 
+def test_dashes_edge_the_band_for_a_new_point():
+    line = fit(X, Y)
+    low, high = (edge for edge in plots.bands(line).lines if edge.get_linestyle() == "--")
+    assert_allclose([low.get_ydata(), high.get_ydata()], line.prediction_interval(low.get_xdata()))
+
+
 def test_intervals_that_miss_on_either_side_are_picked_out():
     ax = plots.intervals([0.3, 0.6, 0.1, 0.5], [0.7, 0.9, 0.4, 0.8], 0.5)
     assert_allclose(sticks(ax, "hit"), [[1, 4], [0.3, 0.5], [0.7, 0.8]])
