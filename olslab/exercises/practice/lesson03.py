@@ -46,12 +46,17 @@ QUESTIONS = [
     ),
     Expression(
         "sxx-shortcut",
-        r"Find the short cut for $S_{xx} = \sum (x_i - \bar{x})^2$. You may use $n$ and $\bar{x}$, "
-        r"but no sums other than $\sum x_i^2$ and $\sum x_i$.",
+        r"Find the short cut for $S_{xx} = \sum (x_i - \bar{x})^2$. Write it with sums of the "
+        r"raw data, such as $\sum x_i^2$. You may use $n$, and $\bar{x}$ outside the sums.",
         start="Sxx",
         answer="sum(x_i^2) - n xbar^2",
-        also=["Σx² − (Σx)²/n", "sum(x_i^2) - xbar sum(x_i)", "n (mean(x^2) - mean(x)^2)"],
-        form=Form(sums="split", using="x_i xbar"),
+        also=[
+            "Σx² − (Σx)²/n",
+            "sum(x_i^2) - xbar sum(x_i)",
+            "n (mean(x^2) - mean(x)^2)",
+            "Σ(x² − x̄²)",
+        ],
+        form=Form(sums="uncentred", using="x_i xbar"),
         hints=[
             "Multiply out (xᵢ − x̄)², then split the sum in three.",
             "x̄ is a constant: it can leave a sum, and Σx̄² is x̄² added n times.",
