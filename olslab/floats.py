@@ -68,7 +68,7 @@ def differences(
             pairs = np.array([head_and_tail((value - start) * factor) for value in values])
             return pairs.reshape(-1, 2)[:, 0], pairs.reshape(-1, 2)[:, 1]
         if values.dtype.kind in "iu" and values.itemsize == 8 and values.size:
-            whole = round(origin) if 2**52 < abs(origin) < 2**62 else 0
+            whole = round(origin) if 2**52 < abs(float(origin)) < 2**62 else 0
             if not _within(values, whole):
                 return _wide_differences(values, origin, scale, out)
             if whole:

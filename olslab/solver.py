@@ -164,7 +164,9 @@ def _refine(
 
         b0, b1, copies = line.b0, line.b1, _NO_COPIES
         line.centre += xbar
-        line.shorten(b0 + line.b0_rest, slope, abs(line.centre) + sqrt(sxx / n), sqrt(sse / n))
+        # Products stay exact up to 32 times x_size, and no x lies beyond √Sxx from the mean.
+        x_size = abs(line.centre) + sqrt(sxx / min(n, 256))
+        line.shorten(b0 + line.b0_rest, slope, x_size, sqrt(sse / n))
         line.b0_rest += b0 - line.b0
         line.b1_rest += b1 - line.b1
 

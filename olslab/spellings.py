@@ -3,14 +3,21 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-_NEVER_WORDS = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null"}
+
+def _in_any_case(words: str) -> set[str]:
+    cases = (str, str.lower, str.upper, str.title, str.capitalize)
+    return {case(word) for word in words.split() for case in cases}
+
+
+_NEVER_WORDS = {""} | _in_any_case("NA N/A #N/A <NA> NaN NaT NULL")
 # These mark a gap among numbers, but among words they may mean what they say.
-MISSING = _NEVER_WORDS | {"none", "missing", "n.a.", "#na", "#nv", "-", "--", "–", "—", ".", "?"}
+MISSING = _NEVER_WORDS | _in_any_case("none missing n.a. #NA #NV - -- – — . ?")
 
 _SPACERS = " \u00a0\u202f\u2009'’"  # all are used between thousands
 _SYMBOLS = "$€£¥%"
@@ -19,9 +26,12 @@ _SYMBOLS = "$€£¥%"
 def _number(mark: str, spacer: str) -> str:
     whole = rf"(?:\d++|[1-9]\d{{0,2}}(?:[{spacer}{_SPACERS}]\d{{3}})+)"
     digits = rf"(?:{whole}(?:[{mark}]\d*+)?|[{mark}]\d++)(?:e[-+−]?\d++)?"
-    return rf"[-+−–]?(?:[{_SYMBOLS}]\s?-?)?(?:{digits}|inf|infinity)(?:\s?[{_SYMBOLS}])?"
+    size = rf"(?:[{_SYMBOLS}]\s?-?)?(?:{digits}|inf|infinity)(?:\s?[{_SYMBOLS}])?"
+    plain = rf"-?\d++(?:[{mark}]\d++)?"  # the usual case, first for speed
+    return rf"{plain}|[-+−–]?{size}|\({size}\)"  # accountants put a loss in brackets
 
 
+@cache
 def _pattern(source: str) -> re.Pattern[str]:
     """Match whole cells, alone or in a column that is joined by newlines."""
     source = source.replace(r"\s", "[ \u00a0\u202f]")  # any space but the newline
@@ -35,13 +45,18 @@ _EITHER_WAY = _pattern(r"[^\d\n]*[1-9]\d{0,2}[.,]\d{3}[^\d\n]*")  # such as 1,23
 _TIME = r"(?:(?:T|,?\s+)\d\d?:\d\d[\d:.]*(?:\s?[ap]m)?(?:\s?(?:Z|UTC|[-+]\d\d:?(?:\d\d)?))?)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s)?"
 _YEAR_LAST = _pattern(rf"(\d\d?)[-/.]\s?(\d\d?)[-/.]\s?(\d{{4}}|\d\d)({_TIME})")
 _SHORT_YEAR = _pattern(rf"(?:\d\d?[-/.]\s?\d\d?[-/.]\s?|{_DAY}[- ]{_MONTH}[- ])(\d\d){_TIME}")
-_DATE = (
-    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\s?\d\d?[-/.]\s?(?:\d{{4}}|\d\d)"
-    rf"|(?:[a-z]{{3,9}},?\s)?(?:{_DAY}[- ]{_MONTH},?[- ](?:\d{{4}}|\d\d)|{_MONTH}\s{_DAY},?\s\d{{4}})"
-    rf"){_TIME}|\d{{4}}-(?:0[1-9]|1[012])|\d\d?/\d{{4}}|{_MONTH}[- ]\d{{4}}"
-)
+_ZONED = re.compile(r":\d\d[^-+zu\n]*+[-+zu].*", re.IGNORECASE)
+_DATE_FORMS = [
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?",
+    r"\d\d?[-/.]\s?\d\d?[-/.]\s?(?:\d{4}|\d\d)",
+    rf"{_WEEKDAY}{_DAY}[- ]{_MONTH},?[- ](?:\d{{4}}|\d\d)",
+    rf"{_WEEKDAY}{_MONTH}\s{_DAY},?\s\d{{4}}",
+]
+_MONTH_FORMS = [r"\d{4}-(?:0[1-9]|1[012])", r"\d\d?/\d{4}", rf"{_MONTH}[- ]\d{{4}}"]
+_DATE = f"(?:{'|'.join(_DATE_FORMS)}){_TIME}|{'|'.join(_MONTH_FORMS)}"
 VALUE = _pattern(f"{_NUMBER}|{_DATE}")
 
 
@@ -66,25 +81,26 @@ def sort_cells(name: str, cells: list[str], lines: Sequence[int], gaps: Collecti
     """Decide what a column holds: numbers or dates if half of its cells are such."""
     text = np.array(cells, dtype=object)
     joined, series = "\n".join(cells), pd.Series(text, dtype=object)
+    is_gap = series.isin({*MISSING, *gaps}).to_numpy()
+    present = text[~is_gap]
+    glimpse = present[:: len(present) // 1000 + 1]
     for kind, source in ("number", _NUMBER), ("date", _DATE):
-        others = {*_pattern(f"(?!(?:{source})$).*").findall(joined), *gaps}
-        is_value = ~series.isin(others).to_numpy()
-        is_gap = series.isin({c for c in others if c.lower() in MISSING} | {*gaps}).to_numpy()
-        if 2 * is_value.sum() >= (~is_gap).sum():
+        if 2 * len(_pattern(source).findall("\n".join(glimpse))) >= len(glimpse):
+            others = _pattern(f"(?!(?:{source})$).+").findall(joined)
+            is_value = ~is_gap & ~series.isin(set(others)).to_numpy()
             return Cells(name, text, lines, kind, is_value, is_gap, "\n".join(text[is_value]))
-    is_gap = series.isin({c for c in others if c.lower() in _NEVER_WORDS} | {*gaps}).to_numpy()
+    is_gap = series.isin({*_NEVER_WORDS, *gaps}).to_numpy()
     return Cells(name, text, lines, "word", np.zeros(len(text), bool), is_gap, "")
 
 
 def decimal_marks(column: Cells) -> set[str]:
     """Return each decimal mark without which some number of the column cannot be read."""
-    if column.kind != "number":
+    if column.kind != "number" or not re.search("[.,]", column.values):
         return set()
     return {
         mark
         for mark, other in (".,", ",.")
-        if re.search("[.,]", column.values)
-        and _pattern(f"(?!(?:{_NUMBERS[other]})$).+").search(column.values)
+        if _pattern(f"(?!(?:{_NUMBERS[other]})$).+").search(column.values)
     }
 
 
@@ -109,7 +125,7 @@ def read_numbers(column: Cells, marks: set[str]) -> tuple[Any, str | None]:
             "units may differ. Give them one unit in the file."
         )
 
-    plain = str.maketrans("−–", "--", _SPACERS + _SYMBOLS)
+    plain = str.maketrans("−–(", "---", _SPACERS + _SYMBOLS + ")")
     styles = {".": plain | {ord(","): None}, ",": plain | {ord("."): None, ord(","): ord(".")}}
     if len(marks) == 2:  # typed by hand, some one way and some the other
         point = _pattern(_NUMBERS["."])
@@ -154,21 +170,22 @@ def read_dates(column: Cells, orders: set[bool], told: bool) -> Any:
         century = "" if len(year) == 4 else "19" if int(year) >= 69 else "20"
         return f"{century}{year}-{month:0>2}-{day:0>2}{time}"
 
-    cells = pd.Series(_YEAR_LAST.sub(year_first, column.values).split("\n"))
-    zoned = cells.str.contains(r":\d\d.*(?:Z|UTC|[-+]\d)", case=False)
-    if zoned.any() != zoned.all():
+    text = _YEAR_LAST.sub(year_first, column.values) if dates else column.values
+    zoned = len(_ZONED.findall(text))
+    if 0 < zoned < column.is_value.sum():
         raise ValueError(f"Some dates of column {column.name!r} have a time zone and some do not.")
-    # An impossible date, such as 2024-13-01, must not be rescued by swapping its day and month.
-    possible = ~cells.str.match(r"\d{4}\D(?:1[3-9]|[2-9]\d)\D")
-    return _with_the_rest(
-        column,
-        pd.to_datetime(cells.where(possible), format="mixed", errors="coerce", utc=zoned.any()),
-    )
+    cells = pd.Series(text.split("\n"))
+    times = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=bool(zoned))
+    if times.isna().any():
+        # pandas would rescue the impossible 2024-13-01 by swapping its day and month.
+        cells = cells.mask(cells.str.match(r"\d{4}\D(?:1[3-9]|[2-9]\d)\D"))
+        times = pd.to_datetime(cells, format="mixed", errors="coerce", utc=bool(zoned))
+    return _with_the_rest(column, times)
 
 
 def read_words(column: Cells) -> Any:
     """Return a column of text, or of booleans if it holds only TRUE and FALSE."""
-    words = pd.Series(np.where(column.is_gap, None, column.text).tolist())
+    words = pd.Series(column.text.tolist()).mask(column.is_gap)
     if {word.lower() for word in words.dropna().unique()} <= {"true", "false"}:
         return words.str.lower().map({"true": True, "false": False}).astype("boolean")
     return words

@@ -6,7 +6,8 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, zip_longest
+from functools import cache
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -20,8 +21,10 @@ from olslab.spellings import MISSING, VALUE
 MAX_BYTES = 100_000_000
 _SAMPLE = 200  # the separator and the header are found from this many rows
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average)\W*", re.IGNORECASE)
+_UNIT = re.compile(r"\(.+\)|\[.+\]|-?")
 
-Rows = dict[int, list[str]]  # the cells of each row that has any, by its line in the file
+Row = tuple[str, ...]
+Rows = dict[int, Row]  # the cells of each row that has any, by its line in the file
 
 
 def read_table(
@@ -66,22 +69,37 @@ def read_table(
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if separator is not None and len(separator) != 1:
         raise ValueError(f"separator must be one character, not {separator!r}.")
+    if isinstance(header, bool):
+        raise ValueError("header must be the number of a line, or 0 if there is none.")
     text = _text(file, encoding)
     separator = separator or _separator(text)
     rows = dict(_rows(text, separator, strict=True))
     if not rows:
         raise ValueError("The file is empty.")
+    units = _take_units(rows)
     names, body = _names_and_body(rows, _header(rows) if header is None else header)
 
     gaps = [str(mark) for mark in ([missing] if isinstance(missing, str | int) else missing)]
-    lines, cells = list(body), zip_longest(*body.values(), fillvalue="")
+    lines = list(body)
     columns = [
-        spellings.sort_cells(name, list(column), lines, gaps)
-        for name, column in zip_longest(
-            names, islice(cells, len(names)), fillvalue=[""] * len(body)
-        )
+        spellings.sort_cells(name, [r[i] if i < len(r) else "" for r in body.values()], lines, gaps)
+        for i, name in enumerate(names)
     ]
-    return _convert(columns, decimal, dayfirst, separator)
+    table = _convert(columns, decimal, dayfirst, separator)
+    table.attrs["units"] |= {
+        name: unit[1:-1] for name, unit in zip(names, units, strict=False) if unit[1:-1].strip("-")
+    }
+    return table
+
+
+def _take_units(rows: Rows) -> Row:
+    """Remove and return a row like "(s), [m/s], -" from between the names and the data."""
+    for line, row in islice(rows.items(), _SAMPLE):
+        above = rows.get(line - 1, ())
+        is_units = all(_UNIT.fullmatch(cell) for cell in row) and len(row) == len(above)
+        if is_units and not any(map(VALUE.match, above + row)):
+            return rows.pop(line)
+    return ()
 
 
 def _convert(
@@ -90,7 +108,8 @@ def _convert(
     """Read each column by its own evidence or, where it has none, by that of the others."""
     marks = [spellings.decimal_marks(column) for column in columns]
     orders = [spellings.day_orders(column) for column in columns]
-    table, units = {}, {}
+    table = {}
+    units: dict[str, str] = {}
     for column, own_marks, own_orders in zip(columns, marks, orders, strict=True):
         if column.kind == "number":
             if decimal and own_marks == {".", ","} - {decimal}:
@@ -124,9 +143,9 @@ def _text(file: Any, encoding: str | None) -> str:
             raw = stream.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise ValueError(f"The file is over {MAX_BYTES / 1e6:g} MB. Use pandas.read_csv for it.")
-    text = UnicodeDammit(
-        raw, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]
-    ).unicode_markup
+    if encoding and isinstance(raw, bytes):
+        raw = raw.decode(encoding)
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     if text is None or "\0" in text:
         raise ValueError(
             "The file is not plain text. Save a workbook as CSV; for text in an unusual "
@@ -135,14 +154,17 @@ def _text(file: Any, encoding: str | None) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a")
 
 
-def _rows(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, separator: str, strict: bool) -> Iterator[tuple[int, Row]]:
+    text = re.sub(f'" +(?=[{re.escape(separator)}\r\n])', '"', text) if separator != " " else text
     reader = csv.reader(
         io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict
     )
     line = 1
     try:
         for row in reader:
-            cells = [cell.strip().replace("\n", " ") for cell in row]
+            cells = tuple(map(str.strip, row))  # tuples of text are no work for the collector
+            if reader.line_num > line:
+                cells = tuple(cell.replace("\n", " ") for cell in cells)
             if any(cells):
                 yield line, cells
             line = reader.line_num + 1
@@ -152,19 +174,20 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[s
 
 
 def _separator(text: str) -> str:
-    """Choose the separator that sets free the most numbers and dates, in the most even rows."""
+    """Choose the separator that makes sense of the most digits, and then gives the evenest rows."""
 
+    @cache
     def merit(separator: str) -> tuple[int, int]:
-        rows = [cells for _, cells in islice(_rows(text[:500_000], separator, False), _SAMPLE)]
+        rows = [cells for _, cells in islice(_rows(text[:200_000], separator, False), _SAMPLE)]
         width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
-        if separator in ", " and rows and all(VALUE.match(separator.join(r)) for r in rows[1:]):
-            if len(rows[0]) < width:  # one column, with decimal commas or spaced thousands
-                return 0, 0
-        values = sum(bool(VALUE.match(cell)) for row in rows for cell in row)
-        return values, count if width > 1 else 0
+        narrow_header = separator in ", " and rows and len(rows[0]) < width
+        if narrow_header and all(VALUE.match(separator.join(row)) for row in rows[1:]):
+            return 0, 0  # one column, with decimal commas or spaced thousands
+        values = "".join(cell for row in rows for cell in row if VALUE.match(cell))
+        return sum(map(str.isdigit, values)), count if width > 1 else 0
 
     best = max("\t;|,", key=merit)
-    return " " if not merit(best)[1] and merit(" ")[0] > merit(best)[0] else best
+    return " " if not merit(best)[1] and merit(" ") > merit(best) else best
 
 
 def _header(rows: Rows) -> int:
@@ -172,7 +195,7 @@ def _header(rows: Rows) -> int:
     sample = dict(islice(rows.items(), _SAMPLE))
     values = {n: {i for i, c in enumerate(row) if VALUE.match(c)} for n, row in sample.items()}
     words = {
-        n: {i for i, cell in enumerate(row) if cell.lower() not in MISSING} - values[n]
+        n: {i for i, cell in enumerate(row) if cell not in MISSING} - values[n]
         for n, row in sample.items()
     }
     numeric = set().union(*values.values())
@@ -212,7 +235,7 @@ def _header(rows: Rows) -> int:
 def _names_and_body(rows: Rows, header: int) -> tuple[list[str], Rows]:
     if header and header not in rows:
         raise ValueError(f"header={header}, but line {header} of the file holds no names.")
-    top = rows[header] if header else [""] * max(map(len, rows.values()))
+    top = rows[header] if header else ("",) * max(map(len, rows.values()))
     body = {n: row for n, row in rows.items() if n > header and row != top}
     _drop_footer(body, len(top))
     if not body:
@@ -240,8 +263,9 @@ def _drop_footer(body: Rows, width: int) -> None:
     while width > 1 and len(body) > 1:
         line, row = next(reversed(body.items()))
         first = next(filter(None, row))
-        is_note = not any(row[1:]) and " " in first and not VALUE.match(first)
-        if not (is_note or _TOTAL.fullmatch(first)):
+        apart = len(row) == 1 or line - 1 not in body or ":" in first
+        is_note = apart and not any(row[1:]) and not VALUE.match(first)
+        if first in MISSING or not (is_note or _TOTAL.fullmatch(first)):
             return
         warnings.warn(f"Left out line {line} ({first!r}), as a note or a total.", stacklevel=4)
         del body[line]
