@@ -4,12 +4,14 @@ channels:
 dependencies:
   - python=3.12  # Binder does not understand ">="
   - ipykernel>=6.29
-  - ipywidgets>=8.1
+  - ipython>=8.20
   - jupyterlab>=4.4
   - lark>=1.2
   - matplotlib-base>=3.9
+  - mpmath>=1.3
   - numpy>=2.0
   - pandas>=2.2
+  - pillow>=10
   - scikit-learn>=1.5
   - scipy>=1.13
   - statsmodels>=0.14.4

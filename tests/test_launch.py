@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import time
 import venv
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -15,6 +14,7 @@ import pytest
 from nbformat.sign import NotebookNotary
 
 from olslab import launch
+from tests.browser.lab import running
 
 ROOT = Path(__file__).parents[1]
 NAMES = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
@@ -65,13 +65,7 @@ def test_start_opens_lesson_0(tmp_path):
         command = [sys.executable, "-m", "olslab.cli", "start"]
         server = subprocess.Popen(command, cwd=tmp_path, stdout=log, stderr=log)
     try:
-        deadline = time.monotonic() + 120
-        while "is running at" not in (text := (tmp_path / "log").read_text()):
-            assert server.poll() is None, text
-            assert time.monotonic() < deadline, text
-            time.sleep(0.2)
-        (info,) = (tmp_path / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
-        info = json.loads(info.read_text())
+        info = running(server, tmp_path)
         page = build_opener(ProxyHandler({})).open(f"{info['url']}?token={info['token']}")
         assert urlsplit(page.url).path == "/lab/tree/00_sums.ipynb"
         assert Path(info["root_dir"]) == (tmp_path / "olslab-course").resolve()

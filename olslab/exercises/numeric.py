@@ -66,12 +66,16 @@ class Number(Question):
         # The last term keeps an answer on the very edge from failing by a rounding error.
         return abs(answer - float(target)) <= slack * self.tolerance + 1e-12 * abs(float(target))
 
+    def _times_larger(self, value: Any) -> float:
+        return abs(float(value) / float(self.answer)) if abs(self.answer) > self.tolerance else 1
+
     def _judge(self, answer: float) -> Judgement:
         yours = f"{answer:.10g}"
         if self._near(answer, self.answer):
             return Judgement("correct", f"{yours} {self.unit}".strip() + " is right.")
         for slip in self.slips:
-            if self._near(answer, slip.answer):
+            # A slip far larger than the answer is rounded more coarsely too.
+            if self._near(answer, slip.answer, slack=max(1, self._times_larger(slip.answer))):
                 return Judgement("wrong", f"You gave {yours}. {slip.message}", slip=slip.name)
         if self._near(-answer, self.answer):
             return Judgement("wrong", f"{yours} has the right size. Check its sign.")

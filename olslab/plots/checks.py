@@ -1,5 +1,6 @@
 """Plots that show when a line misleads."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -44,7 +45,8 @@ def residual_plot(
         "order": (np.arange(1, fit.n + 1), "position in the data"),
     }[against]
     u, e = position(x), residuals_of(fit)
-    ax = start(ax, label, "residual" + fit.y_label.removeprefix(fit.y_name), x)
+    unit = re.search(r" \(.*\)$", fit.y_label)
+    ax = start(ax, label, "residual" + (unit[0] if unit else ""), x)
     ax.axhline(0, **GUIDE)
     if against == "order" and fit.n <= 300:
         ax.plot(u, e, c=GREY, lw=0.7)

@@ -207,7 +207,11 @@ def _witness(on: Evaluator, *sides: Any) -> Witness | None:
             else "all by one coin toss"
         )
         errors = f", and errors {centre}± {size}, {coin}"
-    left, right = (
-        side if side is None or isinstance(side, Fraction) else float(side.mid) for side in sides
-    )
+    left, right = map(_plain, sides)
     return Witness(sample.n, values, left, right, errors)
+
+
+def _plain(value: Any) -> Fraction | float | None:
+    if value is None or isinstance(value, Fraction):
+        return value
+    return float(value.mid) if differs(value, 0) else 0.0

@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -137,7 +137,7 @@ def jupyter_lab(root, theme="light", base_url="/"):
         with (scratch / "log").open("w") as log:
             server = subprocess.Popen(command, env=env, stdout=log, stderr=log)
         try:
-            info = _wait_for(server, scratch)
+            info = running(server, scratch)
             with browser_page() as page:
                 lab = Lab(page, info["url"], Path(root), env, [])
                 page.on("pageerror", lambda error: lab.errors.append(str(error)))
@@ -167,11 +167,12 @@ def _scratch_environment(scratch, theme):
     return os.environ | {name: str(scratch / name) for name in folders}
 
 
-def _wait_for(server, scratch):
+def running(server, scratch):
+    """Wait until a server that logs to `scratch` has started, and return what it says of itself."""
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:
-        if "is running at" in (scratch / "log").read_text():
-            (path,) = (scratch / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
-            return json.loads(path.read_text())
+        for path in (scratch / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json"):
+            with suppress(json.JSONDecodeError):  # it is still being written
+                return json.loads(path.read_text())
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{(scratch / 'log').read_text()}")
