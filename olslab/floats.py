@@ -47,7 +47,9 @@ def head_and_tail(number: Exact) -> tuple[float, float]:
     (1e+17, 1.0)
     """
     head = float(number)
-    return head, 0.0 if head == number else float(number - Fraction(head))
+    if isinstance(number, float):
+        return head, 0.0
+    return head, float(number - (int(head) if isinstance(number, int) else Fraction(head)))
 
 
 def differences(

@@ -179,15 +179,16 @@ def _separator(text: str) -> str:
     @cache
     def merit(separator: str) -> tuple[int, int]:
         rows = [cells for _, cells in islice(_rows(text[:200_000], separator, False), _SAMPLE)]
-        width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
-        narrow_header = separator in ", " and rows and len(rows[0]) < width
-        if narrow_header and all(VALUE.match(separator.join(row)) for row in rows[1:]):
-            return 0, 0  # one column, with decimal commas or spaced thousands
-        values = "".join(cell for row in rows for cell in row if VALUE.match(cell))
-        return sum(map(str.isdigit, values)), count if width > 1 else 0
+        split = [row for row in rows if len(row) > 1]
+        whole = [separator.join(row) for row in rows]
+        one_column = split and len(rows[0]) == 1 and separator in ", "
+        if one_column and all(VALUE.match(cell) or cell in MISSING for cell in whole[1:]):
+            return 0, 0  # these are decimal commas, or spaces between thousands
+        values = "".join(cell for row in split for cell in row if VALUE.match(cell))
+        return sum(map(str.isdigit, values)), max(Counter(map(len, split)).values(), default=0)
 
     best = max("\t;|,", key=merit)
-    return " " if not merit(best)[1] and merit(" ") > merit(best) else best
+    return " " if not merit(best)[0] and merit(" ")[0] else best
 
 
 def _header(rows: Rows) -> int:

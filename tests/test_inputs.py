@@ -157,12 +157,16 @@ def test_a_masked_y_is_missing():
     assert y.mask.tolist() == [False, False, True, False]
 
 
-def test_a_gap_is_found_deep_in_long_data():
-    x = np.arange(25_000.0)
-    y = np.where(x == 23_456, np.nan, 2 * x)
-    with pytest.raises(ValueError, match="row 23456"):
-        fit(x, y)
-    assert fit(x, y, missing="drop").slope == 2
+@pytest.mark.parametrize(("n", "row"), [(5, 0), (25_000, 0), (25_000, 23_456), (25_000, 24_999)])
+@pytest.mark.parametrize("variable", [0, 1])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+def test_a_bad_value_is_found_in_any_row(n, row, variable, bad):
+    data = np.outer([1.0, 2.0], np.arange(n))
+    data[variable, row] = bad
+    with pytest.raises(ValueError, match=f"{'xy'[variable]} .* in row {row} "):
+        fit(*data)
+    if np.isnan(bad):
+        assert fit(*data, missing="drop").slope == 2
 
 
 @pytest.mark.parametrize(
