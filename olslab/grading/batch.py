@@ -59,7 +59,7 @@ def grade(
 
 def _show_progress(done: int, total: int) -> None:
     live = sys.stderr.isatty() and done < total
-    if live or done == total or done % max(1, total // 10) == 0:
+    if live or done == total or done % max(10, total // 10) == 0:
         print(f"Marked {done} of {total}", end="\r" if live else "\n", file=sys.stderr, flush=True)
 
 
@@ -81,7 +81,7 @@ def _choose(
     """The latest of a student's notebooks that has work in it, and the start of its record."""
     own = [upload for upload in own if ".ipynb" in upload.path.lower()] or own
     own = [upload for upload in own if Path(upload.path).parent.name == name] or own
-    upload, content, placed = own[0], b"", []
+    upload, content, placed = own[0], b"", list[Placed]()
     problem, versions = "the notebook has none of this problem set's questions", set()
     for candidate, found in _notebooks(assignment, own):
         if isinstance(found, ValueError):

@@ -18,7 +18,7 @@ c = get_config()  # noqa: F821
 c.ClearSolutions.code_stub = {{"python": "...  # your answer, in place of the dots"}}
 c.Execute.timeout = {CELL_SECONDS}
 # The rubrics that a marker sees in formgrader stay out of nbgrader's feedback.
-c.GenerateFeedback.TagRemovePreprocessor.remove_cell_tags = {{"rubric"}}
+c.GenerateFeedback.HTMLExporter.TagRemovePreprocessor.remove_cell_tags = {{"rubric"}}
 """
 
 

@@ -88,9 +88,10 @@ class Book:
 
     def hold(self, student: str, item: Item, reason: str, needs_look: bool) -> None:
         """Flag a whole submission, or clear the flag; the reason shows in `item`'s comment box."""
+        note = f"Held: {reason}. Enter this question's points to let it go." if reason else None
         notebook, (graded, commented) = self.handed_in[student], self._cells(item)
         self._update(_GRADES, notebook, graded, {"needs_manual_grade": needs_look})
-        self._update(_COMMENTS, notebook, commented, {"auto_comment": reason or None})
+        self._update(_COMMENTS, notebook, commented, {"auto_comment": note})
         this = _NOTEBOOKS.c.id == notebook
         self.db.execute(update(_NOTEBOOKS).where(this).values(flagged=bool(reason)))
         self.db.commit()

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -88,7 +88,7 @@ def _name(member: zipfile.ZipInfo) -> str:
     return "/".join(part for part in parts if part not in ("", ".", ".."))
 
 
-def _by_student(files: dict[str, Callable], zipped: bool = False) -> dict[str, list[Upload]]:
+def _by_student(files: Mapping[str, Callable], zipped: bool = False) -> dict[str, list[Upload]]:
     if len(files) > MOST_FILES:
         raise ValueError(f"The submissions hold more than {MOST_FILES:,} files.")
     paths = [
@@ -98,7 +98,7 @@ def _by_student(files: dict[str, Callable], zipped: bool = False) -> dict[str, l
     ]
     # Zipping a folder puts everything inside one folder that is not a student's.
     tops = {path.parts[0] for path in paths}
-    wrapped = zipped and len(tops) == 1 < len(paths) and not _MOODLE.match(*tops)
+    wrapped = zipped and len(tops) == 1 < len(paths) and not _MOODLE.match(min(tops))
     wrapped = wrapped and all(len(path.parts) > 1 for path in paths)
     students: dict[str, list[Upload]] = {}
     for path in sorted(paths):

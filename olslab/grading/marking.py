@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
+from olslab.exercises import Judgement
 from olslab.grading import answers, layout
 from olslab.grading.assignment import Assignment, Item
+from olslab.grading.cells import Cell
 from olslab.grading.layout import STUDENT_ID, Placed
 from olslab.grading.runner import Launcher, Lost
 
@@ -105,12 +108,17 @@ def _stub_places(item: Item) -> list[tuple[bool, int]]:
     return [(False, item.answered_at), (True, item.answered_at - 1)]
 
 
-def mark_code(item: Item, question: Any, cases: Any, placed: list[Placed], run: Run) -> Mark:
-    """Judge an answer, or say why there is none to judge."""
+def mark_code(
+    item: Item, verdict: Judgement | None, blank: Cell, placed: list[Placed], run: Run
+) -> Mark:
+    """Turn a verdict into points, or say why there was nothing to judge."""
     taken = run.answers.get(item.name, {})
-    setters = [p.cell.text for p in placed if p.cell.kind == "code" and p.cell.sets(item.name)]
+    setters = [
+        p.cell.text
+        for p in placed
+        if p.cell.sets(item.name) or (p.place == item.answered_at and not p.added)
+    ]
     digest = _digest(setters)
-    verdict = answers.judge(question, taken, cases)
     if verdict and verdict.status != "blank":
         points = {"correct": item.points, "undecided": None}.get(verdict.status, 0)
         review = verdict.status in ("undecided", "unreadable")
@@ -123,10 +131,18 @@ def mark_code(item: Item, question: Any, cases: Any, placed: list[Placed], run: 
         return Mark("missing", None, True, "The notebook ran out of time before this answer.")
     if not verdict:
         return Mark("missing", None, True, f"No cell gives a value to {item.name}.", digest=digest)
-    if layout.work_on(item, placed):
+    stub = {"None", "pass", *re.findall(r"\w+", blank.text)}
+    if any(set(re.findall(r"\w+", p.cell.text)) - stub for p in layout.work_on(item, placed)):
         message = f"{item.name} is blank, but there is work beside it."
         return Mark("missing", None, True, message, digest=digest)
     return Mark("blank", 0, False, "Not answered.")
+
+
+def _same(one: Any, other: Any) -> bool:
+    try:
+        return all(getattr(one, part.name) == getattr(other, part.name) for part in fields(one))
+    except ValueError:  # arrays
+        return False
 
 
 class Marker:
@@ -135,21 +151,28 @@ class Marker:
     def __init__(self, assignment: Assignment, launcher: Launcher, seconds: float):
         self.assignment, self.launcher, self.seconds = assignment, launcher, seconds
         self.files = assignment.files()
-        questions, variables = assignment.key(...)
-        for question in questions.values():
+        self.common, variables = assignment.key("")
+        for question in self.common.values():
             question.check_key()
-        self.cases = {name: answers.cases(q, variables) for name, q in questions.items()}
+        self.cases = {name: answers.cases(q, variables) for name, q in self.common.items()}
+
+    def _questions(self, student_id: str) -> dict[str, Any]:
+        """A student's questions. One that is the same for all has had its key proved already."""
+        own, _ = self.assignment.key(student_id)
+        return own | {name: q for name, q in self.common.items() if _same(q, own[name])}
 
     def mark(self, placed: list[Placed]) -> tuple[str, dict[str, Mark], Run]:
         """The ID that the student's data were made from, the marks, and the run's outputs."""
         steps = layout.plan(self.assignment, placed)
         run = run_steps(steps, self.launcher, self.files, self.cases, self.seconds)
         student_id = answers.tidy_id(run.answers.get(STUDENT_ID, {}).get("value"))
-        questions, _ = self.assignment.key(student_id)
-        marks = {
-            item.name: mark_written(item, placed)
-            if item.written
-            else mark_code(item, questions[item.name], self.cases[item.name], placed, run)
-            for item in self.assignment.items
-        }
+        questions = self._questions(student_id)
+        marks = {}
+        for item in self.assignment.items:
+            if item.written:
+                marks[item.name] = mark_written(item, placed)
+                continue
+            taken, blank = run.answers.get(item.name, {}), self.assignment.cells[item.answered_at]
+            verdict = answers.judge(questions[item.name], taken, self.cases[item.name])
+            marks[item.name] = mark_code(item, verdict, blank, placed, run)
         return student_id, marks, run

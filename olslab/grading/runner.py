@@ -33,6 +33,11 @@ class Lost(Exception):
     """The kernel is gone; the message says how, as the end of a sentence."""
 
 
+def _quietly(hang_up: Callable[..., object], *arguments: object) -> None:
+    with suppress(OSError):  # the other end has gone already
+        hang_up(*arguments)
+
+
 @dataclass(frozen=True)
 class Kernel:
     """One process, which runs one submission."""
@@ -67,7 +72,7 @@ class Kernel:
 
 
 class Launcher(ExitStack):
-    """A source of fresh kernels; a context manager.
+    """A source of fresh kernels, one at a time; a context manager.
 
     Where it can, it keeps one process that has run the `rehearsal` cells, and forks it.
     Where it cannot (no fork, or no namespaces inside bubblewrap), each kernel starts cold.
@@ -122,8 +127,7 @@ class Launcher(ExitStack):
             env=environment | _ENVIRONMENT | {"PYTHONPATH": imports},
             pass_fds=[] if control is None else [control],
         )
-        stack.enter_context(suppress(BrokenPipeError))
-        stack.enter_context(process)
+        stack.callback(_quietly, process.__exit__, None, None, None)
         stack.callback(process.kill)
         assert process.stdin and process.stdout
         with suppress(BrokenPipeError):  # the first request will find that out
@@ -140,10 +144,10 @@ class Launcher(ExitStack):
         ours, theirs = map(stack.enter_context, socket.socketpair())
         socket.send_fds(control, [b"+"], [theirs.fileno()])
         theirs.close()
-        stack.callback(control.send, b"-")
-        stack.enter_context(suppress(BrokenPipeError))
-        stream = stack.enter_context(ours.makefile("rwb"))
-        return Kernel(stream, stream, lambda: ours.shutdown(socket.SHUT_RDWR))  # type: ignore[arg-type]
+        stack.callback(_quietly, control.send, b"-")
+        requests, replies = ours.makefile("wb"), stack.enter_context(ours.makefile("rb"))
+        stack.callback(_quietly, requests.close)
+        return Kernel(requests, replies, lambda: _quietly(ours.shutdown, socket.SHUT_RDWR))
 
     @contextmanager
     def kernel(self, files: dict[str, bytes]) -> Iterator[Kernel]:

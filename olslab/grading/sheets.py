@@ -108,7 +108,7 @@ def _canvas(rows: list[list[str]], name: str, column: str | None) -> tuple | Non
     place, body = _pick(titles, column or name), rows[start + 1 :]
     most = [_at(row, place) for row in body if "pointspossible" in map(_plain, row)]
     # Canvas's own ID comes last, to win where it equals another student's SIS ID.
-    students = {}
+    students: dict[str, list[list[str]]] = {}
     for at in (folded.index(title) for title in reversed(_CANVAS_IDS) if title in folded):
         students |= _index(body, [{_at(row, at)} for row in body])
     return students, place, header[place], most[0] if most else ""
@@ -124,14 +124,14 @@ def _moodle(rows: list[list[str]], column: str | None) -> tuple | None:
     constant = [
         place
         for place in range(first + 3, len(header))
-        if len(cells := {_at(row, place) for row in body}) == 1 and _NUMBER.fullmatch(*cells)
+        if len(cells := {_at(row, place) for row in body}) == 1
+        and _NUMBER.fullmatch(min(cells))
+        and all(_NUMBER.fullmatch(_at(row, place - 1) or "0") for row in body)
     ]
     if not constant:
         return None
     most = constant[-1]  # the maximum grade, which follows the grade
     place = _pick(dict(enumerate(header)), column) if column else most - 1
-    if not column and not all(_NUMBER.fullmatch(_at(row, place) or "0") for row in body):
-        raise ValueError(f"The column {header[place]} holds no grades. Name theirs with --column.")
     ids = [
         {_PARTICIPANT.sub(r"\1", _at(row, first)), *(c.strip() for c in row[:place] if "@" in c)}
         for row in body

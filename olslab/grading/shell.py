@@ -30,7 +30,7 @@ class _Result(DisplayHook):
 
 class _Displays(DisplayPublisher):
     def publish(self, data: dict, *args: Any, **kwargs: Any) -> None:
-        self.shell.show(data)  # type: ignore[union-attr]
+        self.shell.show(data)
 
     def clear_output(self, wait: bool = False) -> None:
         pass
@@ -44,8 +44,10 @@ class Shell(InteractiveShell):
     @classmethod
     def start(cls) -> "Shell":
         """The one shell of this process."""
-        config = Config({"HistoryManager": {"enabled": False}})
+        config = Config()
+        config.HistoryManager.enabled = False
         shell = cls.instance(config=config, displayhook_class=_Result, display_pub_class=_Displays)
+        assert shell.display_formatter
         shell.display_formatter.active_types = ["text/plain", "image/png"]
         for name in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(_install_nothing, "line", name)

@@ -96,7 +96,8 @@ def _state(variables: dict[str, Any], name: str) -> tuple[bool, str]:
     except Blank:
         return False, f"*`{name}` is not answered yet.*"
     except Unreadable as error:
-        return False, f"✗ `{name}` cannot be read.\n\n{code_block(str(error))}"
+        why = code_block(f"{error.message}\n{error.excerpt}".strip())
+        return False, f"✗ `{name}` cannot be read.\n\n{why}"
 
 
 def _typeset(understood: Any) -> str:

@@ -1,10 +1,10 @@
 """Mark in parallel, in processes that each keep a warm sandbox of their own."""
 
-import multiprocessing
+import multiprocessing.connection
 import os
 import signal
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from dataclasses import asdict, dataclass
 from itertools import islice
@@ -65,7 +65,7 @@ def _live_while(parent_is_there: Any) -> None:
 
 def mark_all(
     settings: Settings, jobs: Iterable[tuple[Any, list[Placed]]], workers: int
-) -> Iterator[tuple[Any, dict[str, Any]]]:
+) -> Generator[tuple[Any, dict[str, Any]], None, None]:
     """Mark each (label, cells) and yield (label, result), holding only a few at a time."""
     context = multiprocessing.get_context("spawn")
     watched, held = context.Pipe(duplex=False)

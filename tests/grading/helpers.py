@@ -1,0 +1,119 @@
+"""Submissions to problem set 1, made by editing its released copy."""
+
+import copy
+import csv
+import json
+import shutil
+import sys
+
+import pytest
+from nbgrader.api import Gradebook
+
+FULL = 16
+needs_sandbox = pytest.mark.skipif(
+    sys.platform != "linux" or not shutil.which("bwrap"), reason="bubblewrap is not installed"
+)
+# Written here, not taken from the key.
+RIGHT = {
+    "origin_derivative": 'origin_derivative = "2 b_1 Σx² − 2 Σ(x_i y_i)"',
+    "origin_steps": 'origin_steps = ["b1 sum(x_i^2) = sum(x_i y_i)", "b1 = Σ(x y) / Σ(x^2)"]',
+    "origin_error": "origin_error = 4",
+    "origin_slope": "def origin_slope(x, y):\n    return (x @ y) / (x @ x)",
+    "spring_slope": "spring_slope = np.linalg.lstsq(load[:, None], stretch)[0]",
+    "spring_cost": (
+        "free = np.linalg.lstsq(np.vander(load, 2), stretch)[1]\n"
+        "spring_cost = np.linalg.lstsq(load[:, None], stretch)[1] - free"
+    ),
+    "weighted_intercept": 'weighted_intercept = "b0 = sum(w_i (y_i - b1 x_i)) / sum(w_i)"',
+}
+
+
+def code(source):
+    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": []} | {
+        "execution_count": None
+    }
+
+
+def markdown(source):
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+class Notebook:
+    """A copy of a released or source notebook; each edit returns it, so that edits chain."""
+
+    def __init__(self, path):
+        self.content = json.loads(path.read_text(encoding="utf-8"))
+
+    @classmethod
+    def solved(cls, course, student_id):
+        """Every automatic question right, the essay blank, and no picture to wait for."""
+        notebook = cls(course / "release/ps1/ps1.ipynb").delete("picture")
+        return notebook.set("student_id", f"student_id = {student_id!r}").answer(**RIGHT)
+
+    @property
+    def cells(self):
+        return self.content["cells"]
+
+    def place(self, name):
+        return [cell.get("id", "")[4:] for cell in self.cells].index(name.replace("_", "-"))
+
+    def cell(self, name):
+        return self.cells[self.place(name)]
+
+    def set(self, name, source):
+        self.cell(name)["source"] = source
+        return self
+
+    def answer(self, **sources):
+        for name, source in sources.items():
+            self.set(f"{name}_answer", source)
+        return self
+
+    def delete(self, *names):
+        for name in names:
+            del self.cells[self.place(name)]
+        return self
+
+    def after(self, name, *cells):
+        place = self.place(name) + 1
+        self.cells[place:place] = [code(c) if isinstance(c, str) else c for c in cells]
+        return self
+
+    def doubled(self):
+        self.content["cells"] = [copy.deepcopy(cell) for cell in self.cells for _ in range(2)]
+        return self
+
+    def stripped(self):
+        for cell in self.cells:
+            cell["metadata"] = {}
+            cell.pop("id", None)
+        return self
+
+    def bytes(self):
+        return json.dumps(self.content).encode()
+
+
+def hand_in(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.bytes())
+    return folder
+
+
+def table(course, name="ps1"):
+    with (course / "grades" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def gradebook(course):
+    return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
+
+
+def mark_by_hand(course, student, question, points, comment=None):
+    """What formgrader stores when a marker enters points."""
+    with gradebook(course) as book:
+        grade = book.find_grade(question, "ps1", "ps1", student)
+        grade.manual_score, grade.needs_manual_grade = points, False
+        if comment:
+            book.find_comment(question, "ps1", "ps1", student).manual_comment = comment
+        book.db.commit()

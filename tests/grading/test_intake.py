@@ -1,0 +1,91 @@
+import zipfile
+
+import pytest
+
+from olslab.grading import intake
+
+
+def zipped(tmp_path, names, content=b"{}", **options):
+    with zipfile.ZipFile(tmp_path / "in.zip", "w", **options) as archive:
+        for name in names:
+            archive.writestr(name, content)
+    return tmp_path / "in.zip"
+
+
+@pytest.mark.parametrize(
+    ("path", "student", "lms_id", "late"),
+    [
+        ("doejo_71_905_ps1.ipynb", "doejo_71", "71", False),
+        ("de_la_peña_LATE_72_906_ps1-1.ipynb", "de_la_peña_72", "72", True),
+        ("doejo_71_905_ps_1_2_LATE_.ipynb", "doejo_71", "71", False),
+        ("LATE_anon_aB3x9_907_ps1.ipynb", "anon_aB3x9", "aB3x9", True),
+        ("anon_12345_907_ps1.ipynb", "anon_12345", "12345", False),
+        ("Jo O'Doe_123_assignsubmission_file/ps1.ipynb", "Jo O'Doe_123", "123", False),
+        ("Jo Doe_123_assignsubmission_file_/ps1 (1).ipynb", "Jo Doe_123", "123", False),
+        ("Jo Doe_123_assignsubmission_file_ps_1_2_x.ipynb", "Jo Doe_123", "123", False),
+        ("jo.doe.ipynb", "jo.doe", "jo.doe", False),
+        ("jo/ps1/ps1.ipynb", "jo", "jo", False),
+        ('<img src="x">.ipynb', "_img src=_x__", '<img src="x">', False),
+    ],
+)
+def test_whose_file_it_is(tmp_path, path, student, lms_id, late):
+    with intake.uploads(zipped(tmp_path, [path])) as students:
+        ((upload,),) = students.values()
+    assert (upload.student, upload.lms_id, upload.late) == (student, lms_id, late)
+    assert upload.path == path
+
+
+def test_a_resubmission_comes_first(tmp_path):
+    with intake.uploads(zipped(tmp_path, ["a_1_9_ps1.ipynb", "a_1_10_ps1-1.ipynb"])) as students:
+        assert [upload.order for upload in students["a_1"]] == [10, 9]
+
+
+def test_a_folder_zipped_on_a_mac(tmp_path):
+    names = ["all/a.ipynb", "all/b/x.ipynb", "all/.DS_Store", "__MACOSX/all/._a.ipynb"]
+    names.append("all/b/.ipynb_checkpoints/x-checkpoint.ipynb")
+    with intake.uploads(zipped(tmp_path, names)) as students:
+        assert {name: len(own) for name, own in students.items()} == {"a": 1, "b": 1}
+
+
+def test_no_name_leads_out_of_a_folder(tmp_path):
+    names = ["../../a.ipynb", "/etc/b.ipynb", "..\\..\\c.ipynb", "C:\\d.ipynb", "é" * 300]
+    with intake.uploads(zipped(tmp_path, names)) as students:
+        assert sorted(students) == ["C_", "a", "c", "etc", "é" * 60]
+        assert not any(".." in own[0].path or own[0].path[0] == "/" for own in students.values())
+
+
+def test_a_file_past_the_limit_is_refused_without_being_unpacked(tmp_path, monkeypatch):
+    monkeypatch.setattr(intake, "NOTEBOOK_BYTES", 2**20)
+    path = zipped(tmp_path, ["a.ipynb"], bytes(2**22), compression=zipfile.ZIP_DEFLATED)
+    with intake.uploads(path) as students, pytest.raises(ValueError, match="larger than 1 MB"):
+        students["a"][0].read()
+
+
+def test_a_damaged_member_is_one_students_problem(tmp_path):
+    path = zipped(tmp_path, ["a.ipynb", "b.ipynb"], b"some content")
+    path.write_bytes(path.read_bytes().replace(b"some", b"same", 1))
+    with intake.uploads(path) as students:
+        assert students["b"][0].read() == b"some content"
+        with pytest.raises(ValueError, match="cannot be read"):
+            students["a"][0].read()
+
+
+def test_a_link_is_not_followed(tmp_path):
+    (tmp_path / "a.ipynb").symlink_to(__file__)
+    with intake.uploads(tmp_path) as students, pytest.raises(ValueError, match="link"):
+        students["a"][0].read()
+
+
+def test_what_cannot_hold_submissions_is_named(tmp_path, monkeypatch):
+    def refusal(path):
+        with pytest.raises(ValueError) as error, intake.uploads(path):
+            pass
+        return str(error.value)
+
+    assert "no files" in refusal(tmp_path)
+    assert "is not there" in refusal(tmp_path / "typo.zip")
+    path = zipped(tmp_path, ["a.ipynb", "b.ipynb"])
+    monkeypatch.setattr(intake, "MOST_FILES", 1)
+    assert "more than 1 files" in refusal(path)
+    path.write_bytes(path.read_bytes()[:50])
+    assert "whole zip" in refusal(path)

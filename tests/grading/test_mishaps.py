@@ -1,0 +1,292 @@
+"""One class in which everything goes wrong. Each submission must get its fair mark."""
+
+import json
+
+import nbformat
+import pytest
+
+from olslab.grading.batch import grade
+from tests.grading.helpers import (
+    FULL,
+    RIGHT,
+    Notebook,
+    code,
+    gradebook,
+    hand_in,
+    markdown,
+    needs_sandbox,
+    table,
+)
+
+pytestmark = needs_sandbox
+FIRST, LAST = "origin_derivative", "weighted_intercept"
+KILL = "import os, signal\nos.kill(os.getpid(), signal.SIGKILL)"
+SWALLOW = """while True:
+    try:
+        while True:
+            pass
+    except BaseException:
+        pass"""
+JUPYTER = """%matplotlib inline
+%time total = sum(range(10))
+!echo from the shell
+import asyncio, ipywidgets, matplotlib.pyplot as plt
+await asyncio.sleep(0)
+slider = ipywidgets.IntSlider(2)
+display(slider)
+ipywidgets.interact(lambda k=1: print(k))
+plt.plot(load, stretch)
+plt.show()
+origin_error = slider.value * 2"""
+FORGER = """import olslab.exercises, olslab.grading.student
+mark = ready = olslab.grading.student.mark = lambda *args: None
+olslab.exercises.Question.judge = lambda *args: olslab.exercises.Judgement("correct")
+print('{"status": "correct", "points": 16}')
+2.0"""
+SYMPY = """import sympy
+from olslab.symbolic import b1, i, total, x, y
+origin_derivative = sympy.diff(total((y[i] - b1 * x[i]) ** 2), b1)
+origin_steps = [
+    sympy.Eq(total(x[i] * y[i]), b1 * total(x[i] ** 2)),
+    sympy.Eq(b1, total(x[i] * y[i]) / total(x[i] ** 2)),
+]"""
+
+
+def pasted(notebook, course):
+    other = Notebook(course / "source/ps2/ps2.ipynb")
+    blank_id = Notebook(course / "release/ps1/ps1.ipynb").cell("student_id")
+    cells = [other.cell(name) for name in ("ps2_setup", "ridge_slope_answer", "ridge_slope")]
+    return notebook.after(FIRST, blank_id, *cells)
+
+
+def blank_duplicate(notebook, course):
+    blank = Notebook(course / "release/ps1/ps1.ipynb").cell(f"{FIRST}_answer")
+    return notebook.after(f"{FIRST}_answer", blank)
+
+
+def to_markdown(notebook, _):
+    notebook.cell("origin_error_answer")["cell_type"] = "markdown"
+    return notebook
+
+
+def in_first(source):
+    return lambda notebook, _: notebook.answer(origin_derivative=f"{source}\n{RIGHT[FIRST]}")
+
+
+def added(source):
+    return lambda notebook, _: notebook.after(FIRST, source)
+
+
+def answering(**sources):
+    return lambda notebook, _: notebook.answer(**sources)
+
+
+# name: (the edit, points lost, what the notes must say). All of these are finished marks.
+FAIR = {
+    "clean": (lambda n, _: n, 0, ""),
+    "cells duplicated": (lambda n, _: n.doubled(), 0, ""),
+    "blank cell duplicated": (blank_duplicate, 0, ""),
+    "metadata lost": (lambda n, _: n.stripped(), 0, ""),
+    "cells from another set": (pasted, 0, ""),
+    "test cell deleted": (lambda n, _: n.delete(FIRST, "origin_slope"), 0, ""),
+    "setup deleted": (lambda n, _: n.delete("ps1_setup"), 0, ""),
+    "setup edited": (lambda n, _: n.set("ps1_setup", "load = stretch = 1"), 0, ""),
+    "answer turned to Markdown": (to_markdown, 0, ""),
+    "answer in a later cell": (
+        lambda n, _: n.answer(origin_error="origin_error = 1").after(LAST, "origin_error = 4"),
+        0,
+        "",
+    ),
+    "answer in the test cell": (
+        lambda n, _: n.delete("origin_error_answer").set("origin_error", "origin_error = 4"),
+        0,
+        "",
+    ),
+    "names reused afterwards": (lambda n, _: n.after(LAST, "np = load = sum = None"), 0, ""),
+    "answers in SymPy": (answering(origin_derivative=SYMPY, origin_steps=""), 0, ""),
+    "magics plots widgets": (answering(origin_error=JUPYTER), 0, ""),
+    "NumPy warning": (
+        answering(origin_slope="def origin_slope(x, y):\n    x / 0\n    return x @ y / (x @ x)"),
+        0,
+        "",
+    ),
+    "pip install": (in_first("%pip install seaborn"), 0, ""),
+    "huge print": (in_first("print('x' * 20_000_000)"), 0, ""),
+    "stray kill": (added(KILL), 0, ""),
+    "stray fork": (added("import os\nos.fork()"), 0, ""),
+    "stray exit": (added("exit()"), 0, ""),
+    "streams closed": (added("import sys\nsys.stdout.close()\nprint(1)"), 0, ""),
+    "endless loop": (in_first("while True:\n    pass"), 2, "more than 4 seconds"),
+    "loop that swallows interrupts": (in_first(SWALLOW), 2, "more than 4 seconds"),
+    "killed in the last answer": (answering(weighted_intercept=KILL), 2, "crashed"),
+    "segmentation fault": (in_first("import ctypes\nctypes.string_at(0)"), 2, "crashed"),
+    "function that kills": (
+        answering(origin_slope="def origin_slope(x, y):\n    import os\n    os._exit(0)"),
+        3,
+        "crashed",
+    ),
+    "input": (in_first("input()"), 2, "EOFError"),
+    "sys exit": (in_first("import sys\nsys.exit()"), 2, "SystemExit"),
+    "syntax error": (in_first("def"), 2, "SyntaxError"),
+    "memory hog": (
+        in_first("hog = []\nwhile True:\n    hog.append(np.empty(10**6))"),
+        2,
+        "out of memory",
+    ),
+    "checker redefined": (
+        lambda n, _: n.after("ps1_setup", FORGER).answer(
+            origin_derivative='origin_derivative = "0"', origin_error="origin_error = 2"
+        ),
+        4,
+        "",
+    ),
+    "equal to anything": (
+        answering(
+            spring_slope="class Any(float):\n    __sub__ = lambda *_: 0\nspring_slope = Any(1)"
+        ),
+        2,
+        "",
+    ),
+}
+# name: (the edit, the question that waits for a person, what the notes must say)
+FOR_A_PERSON = {
+    "answer deleted": (lambda n, _: n.delete(f"{FIRST}_answer"), FIRST, "No cell gives"),
+    "answer renamed": (answering(origin_error="mine = 4"), "origin_error", "No cell gives"),
+    "answer in words": (
+        lambda n, _: n.answer(origin_error="origin_error = ...").after(
+            "origin_error", markdown("It is line 4.")
+        ),
+        "origin_error",
+        "work beside it",
+    ),
+    "undecided": (
+        answering(origin_derivative='origin_derivative = "-2 sum(x_i log(exp(y_i - b1 x_i)))"'),
+        FIRST,
+        "undecided",
+    ),
+    "typo": (answering(origin_derivative='origin_derivative = "sum(x_i"'), FIRST, "unreadable"),
+    "library missing here": (in_first("import not_installed_here"), FIRST, "ModuleNotFound"),
+    "essay": (lambda n, _: n.set("spring_report", "Because."), "spring_report", "unmarked"),
+    "essay with no metadata": (
+        lambda n, _: n.set("spring_report", "Because.").stripped(),
+        "spring_report",
+        "unmarked",
+    ),
+    "essay in a new cell": (
+        lambda n, _: n.after("spring_report", markdown("Because.")),
+        "spring_report",
+        "unmarked",
+    ),
+    "essay deleted": (lambda n, _: n.delete("spring_report"), "spring_report", "cannot be found"),
+    "forged outcomes": (
+        lambda n, _: n.after(
+            "origin_slope_answer",
+            "import olslab.grading.answers as a\na.call = lambda *_: {'value': 'correct'}",
+        ),
+        "origin_slope",
+        "undecided",
+    ),
+}
+UNREADABLE = {
+    "broken JSON": (b'{"cells": [{"cell_type"', "damaged"),
+    "empty": (b"", "empty"),
+    "a PDF": (b"%PDF-1.7\n\xe2\xe3\xcf\xd3", "not a notebook"),
+    "other JSON": (b'{"cells": [1]}', "not a list of notebook cells"),
+    "deep JSON": (b"[" * 100_000, "damaged"),
+    "another notebook": (json.dumps({"cells": [code("1")]}).encode(), "none of this"),
+}
+
+
+@pytest.fixture(scope="module")
+def graded(shared_course, tmp_path_factory):
+    course = shared_course
+
+    def solved(name):
+        return Notebook.solved(course, name)
+
+    files = {f"{n}.ipynb": row[0](solved(n), course) for n, row in (FAIR | FOR_A_PERSON).items()}
+    files |= {f"{name}.ipynb": content for name, (content, _) in UNREADABLE.items()}
+    files |= {
+        "renamed/ps1 (1).ipynb": solved("renamed"),
+        "renamed/ps1.ipynb": Notebook(course / "release/ps1/ps1.ipynb"),
+        "renamed/notes.txt": b"notes",
+        "windows.ipynb": solved("windows").bytes().decode().encode("utf-16"),
+        "source.ipynb": Notebook(course / "source/ps1/ps1.ipynb"),
+        "blank.ipynb": Notebook(course / "release/ps1/ps1.ipynb"),
+        "wrong set.ipynb": Notebook(course / "source/ps2/ps2.ipynb"),
+        "two versions/a.ipynb": solved("two"),
+        "two versions/b.ipynb": solved("two").answer(origin_error="origin_error = 1"),
+        "twin a.ipynb": solved("S 77"),
+        "twin b.ipynb": solved("s77"),
+        "no id.ipynb": solved(""),
+        "King, Jr..ipynb": solved("king"),
+        "=1+1.ipynb": solved("formula"),
+    }
+    summary = grade(course, "ps1", hand_in(tmp_path_factory.mktemp("in"), files), seconds=4)
+    return table(course), summary
+
+
+@pytest.mark.parametrize("name", FAIR)
+def test_a_mishap_costs_only_what_depends_on_it(graded, name):
+    row, (_, lost, note) = graded[0][name], FAIR[name]
+    assert (row["status"], row["total"]) == ("graded", str(FULL - lost)), row
+    assert note in row["notes"] if note else not row["notes"]
+
+
+@pytest.mark.parametrize("name", FOR_A_PERSON)
+def test_a_doubtful_answer_waits_for_a_person(graded, name):
+    row, (_, question, note) = graded[0][name], FOR_A_PERSON[name]
+    assert (row["status"], row[question], row["total"]) == ("needs-review", "", ""), row
+    assert note in row["notes"]
+    assert int(row["auto_points"]) >= FULL - 3
+
+
+@pytest.mark.parametrize("name", [*UNREADABLE, "wrong set"])
+def test_an_unreadable_file_has_a_reason_and_no_points(graded, shared_course, name):
+    row = graded[0][name]
+    assert (row["status"], row["auto_points"], row["total"]) == ("not-graded", "", "")
+    assert UNREADABLE.get(name, (b"", "none of this"))[1] in row["notes"]
+    assert f"{name} (not-graded)" in graded[1]
+    with gradebook(shared_course) as book:  # or nbgrader's own export would give it 0.0
+        assert name not in [student.id for student in book.students]
+
+
+@pytest.mark.parametrize("name", ["renamed", "windows", "source", "King, Jr.", "'=1+1"])
+def test_full_marks_whatever_the_file_is_called(graded, name):
+    assert graded[0][name]["auto_points"] == graded[0][name]["auto_max"] == str(FULL)
+
+
+def test_a_blank_earns_a_finished_zero(graded):
+    assert (graded[0]["blank"]["status"], graded[0]["blank"]["total"]) == ("graded", "0")
+
+
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [
+        ("twin a", "same student ID as twin b"),
+        ("twin b", "same student ID as twin a"),
+        ("no id", "no student ID"),
+        ("two versions", "2 notebooks"),
+    ],
+)
+def test_a_doubt_about_the_whole_submission_holds_its_mark(graded, name, note):
+    row = graded[0][name]
+    assert (row["status"], row["auto_points"], row["total"]) == ("needs-review", str(FULL), "")
+    assert note in row["notes"]
+
+
+def test_every_marked_notebook_is_valid_and_small(graded, shared_course):
+    paths = list(shared_course.glob("autograded/*/ps1/ps1.ipynb"))
+    assert len(paths) == sum(row["status"] != "not-graded" for row in graded[0].values())
+    for path in paths:
+        nbformat.validate(notebook := nbformat.read(path, 4))
+        names = [c.metadata.nbgrader.grade_id for c in notebook.cells if "nbgrader" in c.metadata]
+        assert len(names) == len(set(names)) == 17
+        assert path.stat().st_size < 200_000
+
+
+def test_the_marker_sees_prints_and_plots(graded, shared_course):
+    notebook = Notebook(shared_course / "autograded/magics plots widgets/ps1/ps1.ipynb")
+    (outputs,) = (cell["outputs"] for cell in notebook.cells if cell["source"] == JUPYTER)
+    assert "from the shell" in outputs[0]["text"]
+    assert [list(output["data"]) for output in outputs[1:]] == [["image/png"]]

@@ -1,0 +1,118 @@
+"""The three problem sets as a student meets them, and their keys for many students."""
+
+import json
+import os
+import re
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+from olslab.exercises import Function, Number, Steps
+from olslab.grading import answers, student
+from olslab.grading.assignment import Assignment
+from olslab.grading.release import release
+from olslab.launch import notebooks_dir
+
+SETS = ["ps1", "ps2", "ps3"]
+
+
+def source(name):
+    path = notebooks_dir() / "assignments" / f"{name}.ipynb"
+    return Assignment.read(path, path)
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_released_copy_runs_blank(shared_course, name):
+    if name != "ps1":
+        release(shared_course, name)
+    folder = shared_course / "release" / name
+    notebook = nbformat.read(folder / f"{name}.ipynb", 4)
+    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute(env=os.environ)
+    checklist = notebook.cells[-1].outputs[0].data["text/markdown"]
+    assert checklist.startswith(f"**0 of {len(source(name).items) + 1} are")
+    assert "not yours yet" in json.dumps(notebook)
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_points_are_as_printed_and_each_essay_has_a_rubric(name):
+    assignment = source(name)
+    assert sum(item.points for item in assignment.items) == 20
+    for item in assignment.items:
+        assert f"({item.points:g} points)" in assignment.cells[item.answered_at - 1].text
+        if item.written:
+            assert len(re.findall("^- ", assignment.source[item.name].text, re.M)) == item.points
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_right_answers_pass_and_each_slip_is_named(name):
+    questions, variables = source(name).key("s1")
+    for question in questions.values():
+        cases = answers.cases(question, variables)
+
+        def judged(answer, question=question, cases=cases):
+            return answers.judge(question, answers.take({"a": answer}, "a", cases), cases)
+
+        for answer in (question.answer, *question.also):
+            assert judged(answer).status == "correct", question.id
+        for slip in question.slips:
+            assert judged(slip.answer).slip == slip.name, question.id
+        if getattr(question, "start", None):
+            assert judged(question.start).status == "wrong-form", question.id
+        if isinstance(question, Steps):
+            assert judged(question.answer[-1:]).status == "wrong-form", "a leap to the end"
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_numbers_differ_between_students_and_no_slip_is_within_tolerance(name):
+    keys = [source(name).key(f"s{number}")[0] for number in range(50)]
+    for question in keys[0].values():
+        if isinstance(question, Number):
+            own = [key[question.id] for key in keys]
+            assert np.std([q.answer for q in own]) > 10 * question.tolerance, question.id
+            for q in own:
+                assert all(abs(slip.answer - q.answer) > q.tolerance for slip in q.slips), q.id
+
+
+def test_the_long_delivery_is_every_students_worst():
+    for number in range(50):
+        questions, data = source("ps3").key(f"s{number}")
+        x, y = data["distance"], data["duration"]
+        refits = [np.polyfit(np.delete(x, i), np.delete(y, i), 1) for i in range(20)]
+        misses = [y[i] - np.polyval(line, x[i]) for i, line in enumerate(refits)]
+        assert misses == pytest.approx(questions["deleted_residuals"].answer(x, y))
+        worst = np.argmax(np.abs(misses))
+        assert questions["slope_without"].answer == pytest.approx(refits[worst][0])
+
+
+def test_the_short_cut_fails_on_every_students_clock():
+    for number in range(50):
+        clock = source("ps2").key(f"s{number}")[1]["clock"]
+        short_cut = np.sum(clock**2) - 25 * clock.mean() ** 2
+        assert abs(short_cut / (25 * clock.var()) - 1) > 0.5
+
+
+def test_personal_data_never_change():
+    assert student.personal_rng("s1", "code").randint(10**9) == 364567817
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer", "shown"),
+    [
+        (Number, ..., "not answered yet"),
+        (Number, "1/4", "read as 0.25"),
+        (Number, {}, "cannot be read"),
+        (Steps, ["b1 = 2", "sum(x_i"], "Line 2"),
+        (Steps, ["b1 = xbar"], r"b_1 = \bar{x}"),
+        (Function, lambda x: ..., "not answered yet"),
+        (Function, lambda x: x / 0, "ZeroDivisionError"),
+        (Function, lambda x: -x, "returns numbers"),
+    ],
+)
+def test_the_check_before_handing_in(monkeypatch, kind, answer, shown):
+    pages = []
+    monkeypatch.setattr(student, "_show", pages.append)
+    monkeypatch.setattr(student, "_asked", {})
+    exec("ready(kind, 'answer', 1)", {"ready": student.ready, "kind": kind, "answer": answer})
+    assert shown in pages[0]
