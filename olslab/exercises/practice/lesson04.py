@@ -66,6 +66,29 @@ QUESTIONS = [
             ("2 sum(x_i^2)", "two minus signs cancel"),
         ],
     ),
+    FindError(
+        "square-error",
+        "Here is someone's attempt at a practice example. Which line is the first to go wrong?",
+        lines=[
+            "3 t^2 - 12 t + 20",
+            "3 (t^2 - 4 t) + 20",
+            "3 (t^2 - 4 t + 4 - 4) + 20",
+            "3 ((t - 2)^2 - 4) + 20",
+            "3 (t - 2)^2 - 4 + 20",
+            "3 (t - 2)^2 + 16",
+        ],
+        answer=5,
+        also=["line 5", "5"],
+        hints=["Put t = 0 into every line. They should all give 20.", "What does the 3 multiply?"],
+        slips=[
+            Slip(
+                "last-line",
+                6,
+                "Line 6 is not equal to line 1, but it only inherits an earlier mistake.",
+            ),
+        ],
+        solution="The 3 multiplies the $-4$ as well, so the least value is $20 - 12 = 8$.",
+    ),
     Steps(
         "open-the-square",
         r"Start from $\sum \bigl((y_i - \bar{y}) - b_1 (x_i - \bar{x})\bigr)^2$. Bring it, a line "
@@ -117,29 +140,6 @@ QUESTIONS = [
             ),
             ("Syy - 2 b1 Sxy + b1^2 Sxx", "name the three sums"),
         ],
-    ),
-    FindError(
-        "square-error",
-        "Here is someone's attempt at a practice example. Which line is the first to go wrong?",
-        lines=[
-            "3 t^2 - 12 t + 20",
-            "3 (t^2 - 4 t) + 20",
-            "3 (t^2 - 4 t + 4 - 4) + 20",
-            "3 ((t - 2)^2 - 4) + 20",
-            "3 (t - 2)^2 - 4 + 20",
-            "3 (t - 2)^2 + 16",
-        ],
-        answer=5,
-        also=["line 5", "5"],
-        hints=["Put t = 0 into every line. They should all give 20.", "What does the 3 multiply?"],
-        slips=[
-            Slip(
-                "last-line",
-                6,
-                "Line 6 is not equal to line 1, but it only inherits an earlier mistake.",
-            ),
-        ],
-        solution="The 3 multiplies the $-4$ as well, so the least value is $20 - 12 = 8$.",
     ),
     Number(
         "price-of-slope",
