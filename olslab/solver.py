@@ -100,6 +100,24 @@ class Line:
         self.b0 = round(b0 / b0_step) * b0_step
         self.b1 = round(b1 / b1_step) * b1_step
 
+    def recentre(self, xbar: float, sxx: float, scatter: float, n: int) -> None:
+        """Stay the same line, but get ready for another pass with what the last one found."""
+        slope, reach = self.b1 + self.b1_rest, sqrt(sxx)  # no x is further than this from x̄
+        self.centre += xbar
+        x_shift, y_shift = self.x_origin * self.x_scale, self.y_origin * self.y_scale
+        if abs(x_shift) < 16 * reach / sqrt(n):
+            self.x_origin, self.centre = 0, self.centre + x_shift  # not far from 0 after all
+            self.b0_rest -= slope * x_shift
+        if abs(y_shift) < 16 * abs(slope) * reach / sqrt(n):
+            self.y_origin, self.b0_rest = 0, self.b0_rest + y_shift
+        b0, b1 = self.b0, self.b1
+        # Products stay exact up to 32 times x_size.
+        self.shorten(
+            b0 + self.b0_rest, slope, abs(self.centre) + reach / sqrt(min(n, 256)), scatter
+        )
+        self.b0_rest += b0 - self.b0
+        self.b1_rest += b1 - self.b1
+
 
 @dataclass(slots=True)
 class Solution:
@@ -159,16 +177,13 @@ def _refine(
             height, distance = solution.intercept * line.y_scale, line.centre + xbar - zero
             smallest = min(smallest, height * height / (1 / n + distance * distance / sxx))
         harmless = correction * sum_xx / sxx <= max(16 * sse / n, 128**2 * smallest)
-        if (harmless and correction <= 16 * sse and sum_xx <= 16 * sxx) or passes == _MAX_PASSES:
+        # If the sample missed some far points, their residuals may have been rounded.
+        missed = passes == 1 and sum_xx > n * line.x_size**2 and explained > 1e4 * sse
+        close = harmless and correction <= 16 * sse and sum_xx <= 16 * sxx
+        if (close and not missed) or passes == _MAX_PASSES:
             break
-
-        b0, b1, copies = line.b0, line.b1, _NO_COPIES
-        line.centre += xbar
-        # Products stay exact up to 32 times x_size, and no x lies beyond √Sxx from the mean.
-        x_size = abs(line.centre) + sqrt(sxx / min(n, 256))
-        line.shorten(b0 + line.b0_rest, slope, x_size, sqrt(sse / n))
-        line.b0_rest += b0 - line.b0
-        line.b1_rest += b1 - line.b1
+        line.recentre(xbar, sxx, sqrt(sse / n), n)
+        copies = _NO_COPIES
 
     if sse <= resolution or n == 1 + intercept:
         solution.sse = 0.0

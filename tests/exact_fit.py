@@ -56,7 +56,7 @@ def digits(value, exact):
     error = abs(Fraction(float(value)) - exact)
     if error * 10**16 <= abs(exact):
         return 16.0
-    return 0.0 if error >= abs(exact) else -log10(error / abs(exact))
+    return 0.0 if error >= abs(exact) else abs(log10(error / abs(exact)))
 
 
 def hard_data(n, seed):

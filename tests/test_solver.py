@@ -71,6 +71,15 @@ def test_one_timestamp_at_the_far_end_of_int64_does_not_wrap():
     assert_digits(fit(x, y), exact_fit(x, y))
 
 
+@pytest.mark.parametrize("offset", [0, 1000])
+def test_far_points_that_the_sample_misses_keep_their_digits(offset):
+    rng = np.random.default_rng(4)
+    x = rng.normal(size=2000) + offset
+    x[[1, 2]] = -81_234.567, 56_789.123
+    y = 10_000 * x + 1 + rng.normal(size=2000)
+    assert_digits(fit(x, y), exact_fit(x, y))
+
+
 def test_a_sample_that_misses_all_the_variation_is_corrected():
     x, y = np.zeros(30_000), np.zeros(30_000)
     x[[1, 2, 4]], y[[1, 2, 4]] = [1e6, 2e6, 3e6], [1e6 + 1, 2e6, 3e6 + 9]

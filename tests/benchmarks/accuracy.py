@@ -1,6 +1,9 @@
 """Correct digits of `fit` and its peers, against exact fractions."""
 
+import ctypes
+import os
 import warnings
+from contextlib import contextmanager
 
 import numpy as np
 import statsmodels.api as sm
@@ -47,9 +50,25 @@ FITTERS = {
 }
 
 
+@contextmanager
+def lapack_silenced():
+    """Keep out of the table what LAPACK prints, past Python, when polyfit overflows."""
+    stdout, sink = os.dup(1), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(sink, 1)
+    try:
+        yield
+    finally:
+        if os.name == "posix":
+            ctypes.CDLL(None).fflush(None)
+        os.dup2(stdout, 1)
+        os.close(stdout)
+        os.close(sink)
+
+
 def worst_digits(fitter, x, y, exact):
     try:
-        found = fitter(x, y)
+        with lapack_silenced():
+            found = fitter(x, y)
     except (ValueError, TypeError):
         return 0.0
     return min(digits(float(value), exact[name]) for name, value in found.items())

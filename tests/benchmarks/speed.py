@@ -5,7 +5,7 @@ import sys
 import tracemalloc
 import warnings
 from functools import partial
-from timeit import timeit
+from timeit import repeat, timeit
 
 import numpy as np
 import pandas as pd
@@ -28,15 +28,23 @@ def ours(x, y):
 
 def best_times(jobs, seconds=0.4):
     """Time the jobs in turn, again and again, so that a busy spell hits them all alike."""
-    once = [timeit(job, number=1) for job in jobs]
-    numbers = [max(1, int(0.002 / time)) for time in once]
-    rounds = [max(2, min(25, int(seconds / time))) for time in once]
+    once = [min(repeat(job, number=1, repeat=2)) for job in jobs]
+    numbers = [max(1, int(0.001 / time)) for time in once]
+    rounds = [max(2, min(60, int(seconds / time))) for time in once]
     best = [float("inf")] * len(jobs)
     for turn in range(max(rounds)):
         for k, job in enumerate(jobs):
             if turn < rounds[k]:
                 best[k] = min(best[k], timeit(job, number=numbers[k]) / numbers[k])
     return best
+
+
+def runs(job):
+    try:
+        job()
+    except ValueError:  # polyfit, on timestamps
+        return False
+    return True
 
 
 def inputs(n):
@@ -78,7 +86,8 @@ def main():
         ratios = []
         for _, x, y in cases:
             # statsmodels is the slowest at every size above.
-            times = best_times([partial(f, x, y) for f in (ours, linregress, PEERS["polyfit"])])
+            jobs = [partial(f, x, y) for f in (ours, linregress, PEERS["polyfit"])]
+            times = best_times([jobs[0], *filter(runs, jobs[1:])])
             ratios.append(f"{min(times[1:]) / times[0]:.1f}x")
         print(f"| {cases[0][0]} | {' | '.join(ratios)} |")
 
