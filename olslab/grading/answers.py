@@ -59,7 +59,7 @@ def _plain(answer: Any) -> Any:
         return answer[:LONGEST]
     if isinstance(answer, list | tuple):
         return [_plain(part) for part in answer[:100]]
-    if isinstance(answer, bool) or (isinstance(answer, int) and abs(answer) < 2**53):
+    if isinstance(answer, int) and abs(answer) < 10**100:
         return answer
     if isinstance(answer, int | float | Decimal):
         return float(answer)

@@ -18,7 +18,9 @@ c = get_config()  # noqa: F821
 c.ClearSolutions.code_stub = {{"python": "...  # your answer, in place of the dots"}}
 c.Execute.timeout = {CELL_SECONDS}
 # The rubrics that a marker sees in formgrader stay out of nbgrader's feedback.
-c.GenerateFeedback.HTMLExporter.TagRemovePreprocessor.remove_cell_tags = {{"rubric"}}
+c.GenerateFeedback.preprocessors.prepend(["nbconvert.preprocessors.TagRemovePreprocessor"])
+c.TagRemovePreprocessor.enabled = True
+c.TagRemovePreprocessor.remove_cell_tags = {{"rubric"}}
 """
 
 

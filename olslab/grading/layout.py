@@ -73,7 +73,8 @@ def plan(assignment: Assignment, placed: list[Placed]) -> list[tuple[str, str]]:
     stands, as the student saw it, or at the end if it is set again later or has no check.
     """
     given = assignment.cells
-    code = [p for p in placed if p.cell.kind == "code"]
+    last = assignment.items[-1].marked_at  # what was handed out below it is the checklist
+    code = [p for p in placed if p.cell.kind == "code" and (p.own or p.place <= last)]
     names = [item.name for item in assignment.items if not item.written]
     answered = [n for n in (STUDENT_ID, *names) if any(p.own and p.cell.sets(n) for p in code)]
     setups = [place for place, cell in enumerate(given) if cell.role == "setup"]

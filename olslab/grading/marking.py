@@ -122,11 +122,15 @@ def mark_code(
     if verdict and verdict.status != "blank":
         points = {"correct": item.points, "undecided": None}.get(verdict.status, 0)
         review = verdict.status in ("undecided", "unreadable")
-        return Mark(verdict.status, points, review, verdict.markdown(), verdict.slip, digest)
+        return Mark(
+            verdict.status, points, review, verdict.markdown()[:20_000], verdict.slip, digest
+        )
     if failure := taken.get("error") or next(filter(None, map(run.error, setters)), ""):
         errors = map(run.error, run.outputs)
         review = any(e.startswith(f"{kind}Error") for e in errors for kind in _NOT_THEIR_FAULT)
-        return Mark("failed", 0, review, f"The answer's code failed: {failure}", digest=digest)
+        return Mark(
+            "failed", 0, review, f"The answer's code failed: {failure!s:.300}", digest=digest
+        )
     if not run.finished and not taken:
         return Mark("missing", None, True, "The notebook ran out of time before this answer.")
     if not verdict:

@@ -21,7 +21,7 @@ def inert(markdown: str) -> str:
     >>> inert("$a<b$ <script>go()</script> [here](javascript:go())")
     '$a< b$ < script>go()< /script> [here] (javascript:go())'
     """
-    return _LIVE.sub(r"\g<0> ", markdown)
+    return _LIVE.sub(r"\g<0> ", markdown).encode(errors="replace").decode()
 
 
 def _cell(kind: str, text: str, run: Run | None = None, **metadata: Any) -> Page:

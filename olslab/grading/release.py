@@ -2,6 +2,9 @@
 
 import hashlib
 import logging
+import os
+import shutil
+import sysconfig
 import tempfile
 from contextlib import chdir
 from pathlib import Path
@@ -21,6 +24,8 @@ from olslab.grading.workers import Settings
 
 def nbgrader_course(folders: Folders) -> CourseDirectory:
     """nbgrader's view of the course, as `nbgrader_config.py` sets it up."""
+    if not shutil.which("alembic"):  # nbgrader runs it by name, also from an inactive environment
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     with chdir(folders.root):
         config = PyFileConfigLoader("nbgrader_config.py", str(folders.root)).load_config()
     chosen = {"root": str(folders.root), "assignment_id": folders.name, "notebook_id": folders.name}

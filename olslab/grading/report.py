@@ -11,6 +11,7 @@ from olslab.grading.course import Folders, save
 from olslab.grading.gradebook import Book, Score
 
 _NOTED = ("undecided", "unreadable", "missing", "failed")
+_TRUE_BUT = "true but not in the form asked for"
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,8 @@ def summary(folders: Folders, assignment: Assignment, rows: list[Row], changes: 
             questions.append(f"{item.name:{width}}  {left} to mark by hand")
         elif verdicts:
             right = sum(status == "correct" for status, _ in verdicts) / len(verdicts)
-            slips = Counter(slip for _, slip in verdicts if slip).most_common(3)
+            faults = (_TRUE_BUT if status == "wrong-form" else slip for status, slip in verdicts)
+            slips = Counter(filter(None, faults)).most_common(3)
             named = ", ".join(f"{slip} ({count})" for slip, count in slips)
             questions.append(f"{item.name:{width}}  {right:4.0%} right  {named}".rstrip())
     sections = {

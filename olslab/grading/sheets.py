@@ -4,13 +4,14 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from dataclasses import dataclass
 
 SHEET_BYTES = 50 * 2**20
 _CANVAS_IDS = ("id", "sis user id", "sis login id")
 _CANVAS_COLUMN = re.compile(r"(.*)\(\d+\)")
 _PARTICIPANT = re.compile(r"[^\d\s][^\d]*(\d+)")
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_NUMBER = re.compile(r"\d+([.,]\d+)?([eE]\+?\d\d?)?")
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ class Sheet:
 
 
 def _at(row: list[str], place: int) -> str:
-    return row[place].strip().strip('"') if place < len(row) else ""
+    cell = row[place] if place < len(row) else ""
+    return unicodedata.normalize("NFKC", cell).strip().strip('"')
 
 
 def _plain(title: str) -> str:
@@ -79,8 +81,8 @@ def _plain(title: str) -> str:
 def _index(rows: list[list[str]], ids: list[set[str]]) -> dict[str, list[list[str]]]:
     students: dict[str, list[list[str]]] = {}
     for row, own in zip(rows, ids, strict=True):
-        for lms_id in own - {""}:
-            students.setdefault(lms_id.casefold(), []).append(row)
+        for lms_id in own - {""}:  # a spreadsheet may have made 71 into 71.0
+            students.setdefault(re.sub(r"[.,]0+$", "", lms_id.casefold()), []).append(row)
     return students
 
 
@@ -115,25 +117,27 @@ def _canvas(rows: list[list[str]], name: str, column: str | None) -> tuple | Non
 
 
 def _moodle(rows: list[list[str]], column: str | None) -> tuple | None:
-    # Moodle translates the headers, so the columns are known by what they hold.
     full = [row for row in rows if sum(map(bool, map(str.strip, row))) > 3]
     if len(full) < 2:
         return None
-    header, first = full[0], next(place for place, cell in enumerate(full[0]) if cell.strip())
+    header, titles = full[0], [_plain(title) for title in full[0]]
+    first = titles.index("identifier" if "identifier" in titles else next(filter(None, titles), ""))
     body = [row for row in full[1:] if _PARTICIPANT.fullmatch(_at(row, first))]
-    constant = [
-        place
-        for place in range(first + 3, len(header))
-        if len(cells := {_at(row, place) for row in body}) == 1
-        and _NUMBER.fullmatch(min(cells))
-        and all(_NUMBER.fullmatch(_at(row, place - 1) or "0") for row in body)
-    ]
-    if not constant:
-        return None
-    most = constant[-1]  # the maximum grade, which follows the grade
-    place = _pick(dict(enumerate(header)), column) if column else most - 1
-    ids = [
-        {_PARTICIPANT.sub(r"\1", _at(row, first)), *(c.strip() for c in row[:place] if "@" in c)}
-        for row in body
-    ]
+    if body and {"grade", "maximumgrade"} <= set(titles):
+        place, most = titles.index("grade"), titles.index("maximumgrade")
+    else:
+        # Moodle translates the headers. The maximum is one number all down, after the grades.
+        constant = [
+            place
+            for place in range(first + 3, len(header))
+            if len(cells := {_at(row, place) for row in body}) == 1
+            and _NUMBER.fullmatch(min(cells))
+            and all(_NUMBER.fullmatch(_at(row, place - 1) or "0") for row in body)
+        ]
+        if not constant:
+            return None
+        place, most = constant[-1] - 1, constant[-1]
+    place = _pick(dict(enumerate(header)), column) if column else place
+    emails = [{cell.strip() for cell in row[:place] if "@" in cell} for row in body]
+    ids = [{_PARTICIPANT.sub(r"\1", _at(r, first)), *e} for r, e in zip(body, emails, strict=True)]
     return _index(body, ids), place, header[place], _at(body[0], most)

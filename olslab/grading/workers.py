@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
@@ -39,6 +39,8 @@ _marker: Marker | None = None
 def _mark(settings: Settings, placed: list[Placed]) -> dict[str, Any]:
     global _marker
     _marker = _marker or Marker(settings.assignment, settings.launcher(), settings.seconds)
+    if not placed:  # a file that could not be read
+        return {}
     try:
         student_id, marks, run = _marker.mark(placed)
     except Exception as error:  # one submission must not stop the batch
@@ -77,4 +79,6 @@ def mark_all(
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
+                if isinstance(future.exception(), BrokenExecutor):
+                    raise OSError("A worker was killed. What was finished is saved; grade again.")
                 yield running.pop(future), future.result()

@@ -44,7 +44,7 @@ def test_a_wrong_key_or_an_answer_left_in_is_not_released(course):
     source = Notebook(course / "source/ps1/ps1.ipynb")
     source.answer(
         origin_error="### BEGIN SOLUTION\norigin_error = 3\n### END SOLUTION",
-        spring_slope="spring_slope = load @ stretch / (load @ load)\n# BEGIN SOLUTION\n# END SOLUTION",
+        spring_slope="spring_slope = 4.2\n# BEGIN SOLUTION\n# END SOLUTION",
     )
     (course / "source/ps1/ps1.ipynb").write_bytes(source.bytes())
     before = files(course)

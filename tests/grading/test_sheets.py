@@ -88,3 +88,14 @@ def test_a_number_typed_as_moodle_feedback_is_not_the_maximum():
 def test_other_files_are_refused(content, cause):
     with pytest.raises(ValueError, match=cause):
         Sheet.read(content, "ps1")
+
+
+def test_ids_that_became_decimals_and_columns_that_moved():
+    assert Sheet.read(saved(with_cell(CANVAS, 3, 1, "75.0")), "ps1").fill("75", "1")
+    rows = [
+        ["Maximum grade", "Full name", "Grade", "Identifier"],
+        ["20", "A", "1", "Participant 7"],
+    ]
+    sheet = Sheet.read(saved(rows), "ps1")
+    assert sheet.fill("7", "2")
+    assert sheet.to_bytes() == saved(with_cell(rows, 1, 2, "2"))
