@@ -10,7 +10,8 @@ import numpy as np
 
 from olslab.floats import differences, empty, fits_floats
 from olslab.inputs import Column, ticks_per_day
-from olslab.solver import BLOCK, Solution, solve
+from olslab.solver import Solution, solve
+from olslab.trial import BLOCK
 
 
 def copy_and_solve(x: Column, y: Column, intercept: bool) -> Solution | None:

@@ -5,118 +5,23 @@ Least squares is linear in y. So take any trial line, fit a line to its *residua
 the size of the residuals' last digit, not the data's. That is the whole method:
 
 1. Get a trial line from a sample of the points.
-2. Work out its residuals without rounding, and sum them (`_totals`).
+2. Work out its residuals without rounding (`Line.residuals`), and sum them (`_totals`).
 3. Correct the line (`_correction`). In the rare case that the trial was far off, go back to 2.
-
-Lines here are in working coordinates, ``(value - origin) * scale``. For most data the origin is
-0 and the scale is 1.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import frexp, fsum, inf, isfinite, ldexp, sqrt
-from typing import Any
 
 import numpy as np
 
 from olslab.floats import Exact, differences, empty, head_and_tail
+from olslab.trial import BLOCK, NO_COPIES, Copies, Line
 
-BLOCK = 10_000  # points at a time: they stay in the cache, and BLAS starts no threads for them
 _ONES = empty(BLOCK, float)  # a dot product with ones is the quickest sum
 _ONES[:] = 1
 _MAX_PASSES = 4
-
-Copies = tuple[np.ndarray | None, np.ndarray | None]
-_NO_COPIES = (None, None)
-
-
-@dataclass(slots=True)
-class Line:
-    """The line ``(b0 + b0_rest) + (b1 + b1_rest) * x`` in working coordinates.
-
-    `b0` and `b1` have so few bits that ``b0 + b1 * x`` is exact for an x that is rounded to 24.
-    """
-
-    x_scale: float
-    y_scale: float
-    x_origin: Exact = 0
-    y_origin: Exact = 0
-    b0: float = 0.0
-    b1: float = 0.0
-    b0_rest: float = 0.0
-    b1_rest: float = 0.0
-    centre: float = 0.0  # near x̄: the sums are taken about it
-    x_size: float = 1.0  # powers of two, about as large as a typical x and y
-    y_size: float = 1.0
-
-    def residuals(
-        self, x: np.ndarray, y: np.ndarray, copies: Copies = _NO_COPIES
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Yield ``x - centre`` and the residuals for each block. The next block overwrites them."""
-        step = self.x_size * 2.0**-24
-        whole = x.dtype.kind in "iu" and step <= self.x_scale  # so no x needs rounding
-        # Adding `large` rounds to a multiple of `step`. NumPy takes arrays quicker than floats.
-        large, b0, b1 = np.array(1.5 * 2.0**52 * step), np.array(self.b0), np.array(self.b1)
-        blocks = _blocks(x, y, copies) if len(x) > BLOCK else [(x, y, (None,) * 4)]
-        for xs, ys, space in blocks:
-            xs, x_tail = differences(xs, self.x_origin, self.x_scale, space[0])
-            ys, y_tail = differences(ys, self.y_origin, self.y_scale, space[1])
-            if whole:
-                e, fine = np.multiply(xs, b1, space[2]), x_tail
-            else:
-                e = np.add(xs, large, space[2])
-                e -= large
-                fine = np.subtract(xs, e, space[3])
-                if x_tail is not None:
-                    fine += x_tail
-                e *= b1
-            e += b0
-            np.subtract(ys, e, e)  # the large parts cancel here, and nothing has rounded yet
-            if fine is not None:
-                fine *= b1
-                e -= fine
-            if y_tail is not None:
-                e += y_tail
-            if self.b0_rest or self.b1_rest:
-                e -= self.b0_rest + self.b1_rest * xs
-            yield np.subtract(xs, self.centre, space[3]) if self.centre else xs, e
-
-    def height(self, x: Any, x_tail: Any) -> Any:
-        """Return y in the data's own units, at a working x that may lie far outside the data."""
-        spread = x * (2.0**26 + 1)
-        coarse = spread - (spread - x)  # Veltkamp's split: the leading 27 bits
-        origin, origin_tail = head_and_tail(self.y_origin)
-        small = self.b1 * (x - coarse + x_tail) + self.b1_rest * x + self.b0_rest
-        large = origin * self.y_scale + self.b1 * coarse + self.b0
-        return (large + (small + origin_tail * self.y_scale)) / self.y_scale
-
-    def shorten(self, b0: float, b1: float, x_size: float, scatter: float) -> None:
-        """Become the nearest line to ``b0 + b1 * x`` whose coefficients have few bits."""
-        self.x_size = ldexp(1.0, frexp(x_size)[1])
-        self.y_size = ldexp(1.0, frexp(abs(b0) + abs(b1) * x_size + scatter)[1])
-        b1_step = self.y_size / self.x_size * 2.0**-24
-        b0_step = self.y_size * 2.0**-48
-        self.b0 = round(b0 / b0_step) * b0_step
-        self.b1 = round(b1 / b1_step) * b1_step
-
-    def recentre(self, xbar: float, sxx: float, scatter: float, n: int) -> None:
-        """Stay the same line, but get ready for another pass with what the last one found."""
-        slope, reach = self.b1 + self.b1_rest, sqrt(sxx)  # no x is further than this from x̄
-        self.centre += xbar
-        x_shift, y_shift = self.x_origin * self.x_scale, self.y_origin * self.y_scale
-        if abs(x_shift) < 16 * reach / sqrt(n):
-            self.x_origin, self.centre = 0, self.centre + x_shift  # not far from 0 after all
-            self.b0_rest -= slope * x_shift
-        if abs(y_shift) < 16 * abs(slope) * reach / sqrt(n):
-            self.y_origin, self.b0_rest = 0, self.b0_rest + y_shift
-        b0, b1 = self.b0, self.b1
-        # Products stay exact up to 32 times x_size.
-        self.shorten(
-            b0 + self.b0_rest, slope, abs(self.centre) + reach / sqrt(min(n, 256)), scatter
-        )
-        self.b0_rest += b0 - self.b0
-        self.b1_rest += b1 - self.b1
 
 
 @dataclass(slots=True)
@@ -170,20 +75,22 @@ def _refine(
         resolution = n * (line.y_size * 2.0**-73) ** 2
         if sum_ee <= resolution or not sxx:
             break
-        # The correction is right to 16 digits, which will do unless it dwarfs what it corrects.
-        # Each of these is a sum of squares of y: divided by σ², the last two are t².
-        correction, smallest = sum_ee - sse, explained
-        if intercept:
+        # The correction is right to 16 digits, which will do unless it dwarfs both the
+        # coefficient and that coefficient's standard error.
+        margin, variance = 128**2 * sxx / sum_xx, sse / n
+        harmless = step * step * sxx <= max(16 * variance, margin * explained)
+        if intercept and harmless:
             height, distance = solution.intercept * line.y_scale, line.centre + xbar - zero
-            smallest = min(smallest, height * height / (1 / n + distance * distance / sxx))
-        harmless = correction * sum_xx / sxx <= max(16 * sse / n, 128**2 * smallest)
+            moved = abs(ebar) + abs(step * distance)
+            variance *= 1 / n + distance * distance / sxx
+            harmless = moved * moved <= max(16 * variance, margin * height * height)
         # If the sample missed some far points, their residuals may have been rounded.
         missed = passes == 1 and sum_xx > n * line.x_size**2 and explained > 1e4 * sse
-        close = harmless and correction <= 16 * sse and sum_xx <= 16 * sxx
+        close = harmless and sum_ee <= 16 * sse and sum_xx <= 16 * sxx
         if (close and not missed) or passes == _MAX_PASSES:
             break
         line.recentre(xbar, sxx, sqrt(sse / n), n)
-        copies = _NO_COPIES
+        copies = NO_COPIES
 
     if sse <= resolution or n == 1 + intercept:
         solution.sse = 0.0
@@ -208,10 +115,20 @@ def _start(x: np.ndarray, y: np.ndarray, intercept: bool, line: Line, safe: floa
     x_spread, y_spread = sqrt(sxx / n), sqrt((sse + slope * slope * sxx) / n)
     line.x_origin, xbar = _origin(x_first, xbar, x_spread, line.x_scale)
     line.y_origin, ybar = _origin(y_first, ybar, y_spread, line.y_scale)
+    if stride > 1 and slope * slope * sxx * n < 16 * sse:
+        # Under four standard errors, the slope is likely noise. Start from a level line, with
+        # round means so that whole-number data give exact sums.
+        slope, xbar, ybar = 0.0, _rounded(xbar, x_spread, 10), _rounded(ybar, y_spread, 10)
     # Centring costs a sweep over long data, and gains little if x̄ is already near 0.
-    line.centre = 0.0 if long and abs(xbar) <= 2 * x_spread else xbar
+    line.centre = 0.0 if long and slope and abs(xbar) <= 2 * x_spread else xbar
     line.shorten(ybar - slope * xbar, slope, abs(xbar) + x_spread, sqrt(sse / n))
     return True
+
+
+def _rounded(value: float, size: float, bits: int) -> float:
+    """Round to a multiple of the power of two that is `bits` bits below `size`."""
+    step = ldexp(1.0, frexp(size)[1] - bits)
+    return round(value / step) * step
 
 
 def _origin(first: Exact, mean: float, spread: float, scale: float) -> tuple[Exact, float]:
@@ -229,39 +146,26 @@ def _origin(first: Exact, mean: float, spread: float, scale: float) -> tuple[Exa
 
 def _totals(x: np.ndarray, y: np.ndarray, line: Line, copies: Copies) -> Sequence[float]:
     """Return the `_sums` of the centred x and the residuals."""
-    blocks = []
+    blocks, pairwise = [], not line.b1  # a slope near 0 is all in the last digits of these sums
     for dx, e in line.residuals(x, y, copies):
-        sums = _sums(dx, e)
+        if len(e) > BLOCK:
+            blocks.append(_sums(dx[BLOCK:], e[BLOCK:], pairwise))
+            dx, e = dx[:BLOCK], e[:BLOCK]
+        sums = _sums(dx, e, pairwise)
         if len(e) == len(x) or not sums[2] + sums[4] < 1e300:  # done, or no use going on
             return sums
         blocks.append(sums)
     return [fsum(column) for column in zip(*blocks, strict=True)]
 
 
-def _blocks(x: np.ndarray, y: np.ndarray, copies: Copies) -> Iterator[tuple[Any, Any, Any]]:
-    """Yield each block of x and y with four scratch arrays, and fill the copies on the way."""
-    n = len(x)
-    space = list(empty(4 * BLOCK, float).reshape(4, BLOCK))
-    x_copy, y_copy = copies
-    for start in range(0, n, BLOCK):
-        rows = slice(start, start + BLOCK)
-        if rows.stop > n:
-            space = [array[: n - start] for array in space]
-        yield _block(x, x_copy, rows), _block(y, y_copy, rows), space
-
-
-def _block(values: np.ndarray, copy: np.ndarray | None, rows: slice) -> np.ndarray:
-    if copy is None:
-        return values[rows]
-    block = copy[rows]
-    block[...] = values[rows]
-    return block
-
-
-def _sums(x: np.ndarray, y: np.ndarray) -> Sequence[float]:
-    """Return Σx, Σy, Σx², Σxy and Σy²."""
-    ones = _ONES[: len(x)] if len(x) <= BLOCK else np.ones(len(x))
-    return float(x.dot(ones)), float(y.dot(ones)), float(x.dot(x)), float(x.dot(y)), float(y.dot(y))
+def _sums(x: np.ndarray, y: np.ndarray, pairwise: bool = False) -> Sequence[float]:
+    """Return Σx, Σy, Σx², Σxy and Σy². Adding in pairs is slower, but rounds less."""
+    if pairwise:
+        sum_x, sum_y, sum_xy = x.sum(), y.sum(), (x * y).sum()
+    else:
+        ones = _ONES[: len(x)] if len(x) <= BLOCK else np.ones(len(x))
+        sum_x, sum_y, sum_xy = x.dot(ones), y.dot(ones), x.dot(y)
+    return float(sum_x), float(sum_y), float(x.dot(x)), float(sum_xy), float(y.dot(y))
 
 
 def _correction(sums: Sequence[float], n: int, intercept: bool) -> tuple[float, ...]:

@@ -80,8 +80,14 @@ def test_far_points_that_the_sample_misses_keep_their_digits(offset):
     assert_digits(fit(x, y), exact_fit(x, y))
 
 
+@pytest.mark.parametrize("step", [1, 0.1])
+def test_unrelated_ratings_whose_rounding_errors_do_not_average_out(step):
+    x, y = np.random.default_rng(6).integers(1, 6, (2, 165_000)) * step
+    assert_digits(fit(x, y), exact_fit(x, y))
+
+
 def test_a_sample_that_misses_all_the_variation_is_corrected():
-    x, y = np.zeros(30_000), np.zeros(30_000)
+    x, y = np.zeros(30_000), np.random.default_rng(5).normal(10, size=30_000)
     x[[1, 2, 4]], y[[1, 2, 4]] = [1e6, 2e6, 3e6], [1e6 + 1, 2e6, 3e6 + 9]
     assert_digits(fit(x, y), exact_fit(x, y))
 
