@@ -82,6 +82,8 @@ def sort_cells(name: str, cells: list[str], lines: Sequence[int], gaps: Collecti
     text = np.array(cells, dtype=object)
     joined, series = "\n".join(cells), pd.Series(text, dtype=object)
     is_gap = series.isin({*MISSING, *gaps}).to_numpy()
+    for whole in filter(_pattern(r"-?\d+").match, gaps):  # -999 may be saved as -999.00
+        is_gap = is_gap | series.str.fullmatch(rf"{whole}[.,]0+").to_numpy()
     present = text[~is_gap]
     glimpse = present[:: len(present) // 1000 + 1]
     for kind, source in ("number", _NUMBER), ("date", _DATE):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from html import escape
-from math import isnan, log10, sqrt
+from math import inf, isnan, log10, nan, sqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -56,7 +56,7 @@ def describe(line: "Fit") -> Summary:
         ["points, n", str(line.n)],
         *([["intercept", _number(intercept)]] if line.has_intercept else []),
         [f"slope ({line.slope_unit})" if line.slope_unit else "slope", _number(slope)],
-        ["SSE", _number(line.sse)],
+        ["SSE", _number(0.0 if line.sse < 1e-30 * line.syy < inf else line.sse)],
         _r_squared(line),
     ]
     return Summary(_equation(line), rows, _notes(line))
@@ -97,8 +97,14 @@ def _number(value: float, digits: int = 5) -> str:
 
 def _estimates(line: "Fit") -> tuple[float, float]:
     """Return the intercept and slope, with 0 for one that is only the data's rounding noise."""
-    intercept = 0.0 if abs(line.intercept_t) < 1e-10 else line.intercept
+    is_noise = abs(line.intercept_t) < 1e-10 or abs(line.intercept) < 1e-15 * _spread(line)
+    intercept = 0.0 if is_noise else line.intercept
     return intercept, 0.0 if abs(line.slope_t) < 1e-10 else line.slope
+
+
+def _spread(line: "Fit") -> float:
+    """Return the standard deviation of y, or NaN if Syy has no usable size."""
+    return sqrt(line.syy / line.n) if 1e-300 < line.syy < 1e300 else nan
 
 
 def _equation(line: "Fit") -> str:
@@ -106,8 +112,8 @@ def _equation(line: "Fit") -> str:
     start = _number(slope)
     if line.has_intercept:
         # An intercept that dwarfs the spread of y needs more digits, or the equation is no use.
-        ratio = abs(intercept) / sqrt(line.syy / line.n) if line.syy > 1e-300 else 1
-        digits = 4 + int(log10(min(max(ratio, 10), 1e11)))
+        ratio = abs(intercept) / _spread(line)
+        digits = 4 + int(log10(min(ratio, 1e11))) if ratio > 10 else 5
         sign = "-" if slope < 0 else "+"
         start = f"{_number(intercept, digits)} {sign} {_number(abs(slope), digits)}"
     return f"fitted {line.y_label} = {start} × {line.x_label}"

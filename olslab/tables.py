@@ -79,7 +79,9 @@ def read_table(
     units = _take_units(rows)
     names, body = _names_and_body(rows, _header(rows) if header is None else header)
 
-    gaps = [str(mark) for mark in ([missing] if isinstance(missing, str | int) else missing)]
+    marks = [missing] if isinstance(missing, str | int | float) else missing
+    gaps = [str(mark).removesuffix(".0") for mark in marks]
+    gaps += [mark.replace(".", ",") for mark in gaps]
     lines = list(body)
     columns = [
         spellings.sort_cells(name, [r[i] if i < len(r) else "" for r in body.values()], lines, gaps)

@@ -14,6 +14,7 @@ import numpy as np
 from olslab.floats import Exact, differences, empty, head_and_tail
 
 BLOCK = 10_000  # points at a time: they stay in the cache, and BLAS starts no threads for them
+_TINY = 1e-150  # keeps the rounding steps from underflowing to 0
 
 Copies = tuple[np.ndarray | None, np.ndarray | None]
 NO_COPIES = (None, None)
@@ -83,8 +84,8 @@ class Line:
 
     def shorten(self, b0: float, b1: float, x_size: float, scatter: float) -> None:
         """Become the nearest line to ``b0 + b1 * x`` whose coefficients have few bits."""
-        self.x_size = ldexp(1.0, frexp(x_size)[1])
-        self.y_size = ldexp(1.0, frexp(abs(b0) + abs(b1) * x_size + scatter)[1])
+        self.x_size = ldexp(1.0, frexp(x_size + _TINY)[1])
+        self.y_size = ldexp(1.0, frexp(abs(b0) + abs(b1) * x_size + scatter + _TINY)[1])
         b1_step = self.y_size / self.x_size * 2.0**-24
         b0_step = self.y_size * 2.0**-48
         self.b0 = round(b0 / b0_step) * b0_step

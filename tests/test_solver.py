@@ -58,6 +58,18 @@ def test_python_integers_of_any_size(origin):
     assert fit(x, y).predict(x) == approx(fit(np.arange(9) ** 2, y).fitted, rel=1e-14)
 
 
+@pytest.mark.parametrize("x_power", [-305, -160, 0, 50, 305])
+@pytest.mark.parametrize("y_power", [-305, -160, 0, 50, 305])
+def test_any_magnitudes_whose_slope_a_float_can_hold(x_power, y_power):
+    x, y = hard_data(20, seed=7)["plain"]
+    x, y = x * 10.0**x_power, y * 10.0**y_power
+    if abs(y_power - x_power) < 308:
+        assert_digits(fit(x, y), exact_fit(x, y))
+    else:
+        with pytest.raises(ValueError, match="beyond the range"):
+            fit(x, y)
+
+
 def test_fractions_are_not_rounded_first():
     x = [10**20 + Fraction(k, 3) for k in range(6)]
     y = [Fraction(k * k, 7) for k in range(6)]

@@ -47,6 +47,7 @@ def test_rounding_noise_is_shown_as_zero():
     line = fit("distance", "velocity", data=(table - table.mean()) / table.std())
     assert line.summary().rows[1][1:4:2] == ["0", "0"]
     assert "= 0 + 0.78964 ×" in repr(line)
+    assert "e-" not in repr(fit([1, 2, 3], [0.1, 0.2, 0.3]))
     x = np.linspace(-1, 1, 12)
     shown = dict(row.rsplit(maxsplit=1) for row in repr(fit(x, x**2)).splitlines()[3:])
     assert (shown["slope"].strip(), shown["R²"].strip()) == ("0", "0")

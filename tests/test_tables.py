@@ -72,8 +72,8 @@ def test_the_usual_marks_of_a_missing_number(mark):
 
 
 def test_a_files_own_marks_can_be_added():
-    table = read("x,y\n1,-999\n2,lost\n3,4\n", missing=[-999, "lost"])
-    assert contents(table)["y"] == [None, None, 4]
+    table = read("x;y\n1;-999\n2;lost\n3;4\n4;-999,00\n5;-9,9\n", missing=[-999, -9.9, "lost"])
+    assert contents(table)["y"] == [None, None, 4, None, None]
 
 
 def test_words_stay_words():
