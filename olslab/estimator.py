@@ -42,7 +42,7 @@ def fit(
     """
     if missing not in ("raise", "drop"):
         raise ValueError(f'missing must be "raise" or "drop", not {missing!r}.')
-    if not isinstance(intercept, bool | np.bool_):
+    if not isinstance(intercept, (bool, np.bool_)):
         raise TypeError(f"intercept must be True or False, not {intercept!r}.")
     intercept = bool(intercept)
     x, y = matched(x, y, data)
@@ -61,7 +61,8 @@ def fit(
         raise ValueError(f"{x.name} does not vary (it is always {x.values[0]}), so no slope fits.")
 
     line = Fit(x, y, solution, intercept, rows - n)
-    if not isfinite(line.slope) or (line.slope == 0) != (line._slope == 0):
+    slope = line.slope
+    if not isfinite(slope) or (slope == 0 and line._slope != 0):
         raise ValueError("The slope is beyond the range of a float. Change the units of x or y.")
     return line
 

@@ -119,6 +119,8 @@ def refuse_infinity(variable: Column, index: Any) -> None:
 def _variable(source: Any, role: str, data: Any) -> Column:
     if type(source) is np.ndarray and source.ndim == 1 and source.dtype in _PLAIN:
         return Column(source, role)  # what a simulation passes; it needs none of the checks below
+    if isinstance(source, list):
+        return column(source, role)
     if data is not None and np.isscalar(source):
         return column(_look_up(source, data), str(source))
     if isinstance(source, str):
@@ -174,6 +176,8 @@ def column(source: Any, name: str) -> Column:
     else:
         result = _from_sequence(source, name)
 
+    if result.values.dtype in _PLAIN and result.gaps is None:
+        return result
     if result.values.dtype.kind == "c":
         raise TypeError(f"{result.name} holds complex numbers, but a line needs real ones.")
     if result.values.dtype.kind not in "biufmM" or result.values.itemsize > 8:
@@ -230,9 +234,9 @@ def _from_sequence(source: Any, name: str) -> Column:
         ) from None
     # In a mixed list NumPy turns numbers into text, and rounds large integers to floats.
     kind = values.dtype.kind
-    if is_python and (kind in "US" or (kind == "f" and (np.abs(values) >= 2**53).any())):
+    if is_python and (kind in "US" or (kind == "f" and np.count_nonzero(abs(values) >= 2.0**53))):
         values = np.asarray(source, dtype=object)
-    if sum(length != 1 for length in values.shape) > 1:
+    if values.ndim - values.shape.count(1) > 1:
         raise ValueError(
             f"{name} must be a single column, but its shape is {values.shape}. "
             "This fits one predictor, and adds the intercept itself."

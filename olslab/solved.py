@@ -11,28 +11,29 @@ import numpy as np
 from olslab.floats import differences, empty, fits_floats
 from olslab.inputs import Column, ticks_per_day
 from olslab.solver import Solution, solve
-from olslab.trial import BLOCK
+from olslab.trial import BLOCK, NO_COPIES
 
 
 def copy_and_solve(x: Column, y: Column, intercept: bool) -> Solution | None:
     """Solve, and leave the columns with arrays that the caller cannot change."""
-    if len(x.values) < 2:
+    n = len(x.values)
+    if n < 2:
         return None
-    copies = _room_for_copy(x), _room_for_copy(y)
-    solution = solve(x.numbers, y.numbers, intercept, copies)
-    for variable, copy in zip((x, y), copies, strict=True) if solution else ():
-        if copy is not None:
+    if n <= BLOCK:
+        x.values, y.values = _quick_copy(x.values), _quick_copy(y.values)
+        return solve(x.numbers, y.values, intercept, NO_COPIES)
+
+    x_copy, y_copy = (empty(n, v.numbers.dtype) if v.borrowed else None for v in (x, y))
+    solution = solve(x.numbers, y.values, intercept, (x_copy, y_copy))
+    for variable, copy in (x, x_copy), (y, y_copy):
+        if solution and copy is not None:
             variable.values = copy.view(variable.values.dtype)
     return solution
 
 
-def _room_for_copy(variable: Column) -> np.ndarray | None:
-    """Copy a short column now. For a long one, return an array for the solver to fill."""
-    values = variable.values
-    if len(values) > BLOCK:
-        return empty(len(values), variable.numbers.dtype) if variable.borrowed else None
-    variable.values = values.astype(float if fits_floats(values) else values.dtype)
-    return None
+def _quick_copy(values: np.ndarray) -> np.ndarray:
+    """Copy a short array, as floats if they can hold it, which saves converting at each pass."""
+    return values.astype(float) if fits_floats(values) else values.copy()
 
 
 @dataclass(frozen=True, repr=False, eq=False)

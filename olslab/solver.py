@@ -146,7 +146,7 @@ def _origin(first: Exact, mean: float, spread: float, scale: float) -> tuple[Exa
 
 def _totals(x: np.ndarray, y: np.ndarray, line: Line, copies: Copies) -> Sequence[float]:
     """Return the `_sums` of the centred x and the residuals."""
-    blocks, pairwise = [], not line.b1  # a slope near 0 is all in the last digits of these sums
+    blocks, pairwise = [], not line.b1  # a slope near 0 lies in the sums' last digits
     for dx, e in line.residuals(x, y, copies):
         if len(e) > BLOCK:
             blocks.append(_sums(dx[BLOCK:], e[BLOCK:], pairwise))
@@ -161,7 +161,7 @@ def _totals(x: np.ndarray, y: np.ndarray, line: Line, copies: Copies) -> Sequenc
 def _sums(x: np.ndarray, y: np.ndarray, pairwise: bool = False) -> Sequence[float]:
     """Return Σx, Σy, Σx², Σxy and Σy². Adding in pairs is slower, but rounds less."""
     if pairwise:
-        sum_x, sum_y, sum_xy = x.sum(), y.sum(), (x * y).sum()
+        sum_x, sum_y, sum_xy = map(np.add.reduce, (x, y, x * y))
     else:
         ones = _ONES[: len(x)] if len(x) <= BLOCK else np.ones(len(x))
         sum_x, sum_y, sum_xy = x.dot(ones), y.dot(ones), x.dot(y)

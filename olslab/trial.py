@@ -113,7 +113,8 @@ class Line:
 def _blocks(x: np.ndarray, y: np.ndarray, copies: Copies) -> Iterator[tuple[Any, Any, Any]]:
     """Yield each block of x and y with four scratch arrays, and fill the copies on the way."""
     n = len(x)
-    size = 2 * BLOCK if n > 15 * BLOCK else BLOCK  # quicker, once the scratch is small beside n
+    # Double blocks are quicker, but only large data can spare the scratch memory.
+    size = 2 * BLOCK if x.nbytes + y.nbytes > 3e6 else BLOCK
     space = list(empty(4 * size, float).reshape(4, size))
     x_copy, y_copy = copies
     for start in range(0, n, size):

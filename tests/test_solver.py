@@ -94,7 +94,7 @@ def test_far_points_that_the_sample_misses_keep_their_digits(offset):
 
 @pytest.mark.parametrize("step", [1, 0.1])
 def test_unrelated_ratings_whose_rounding_errors_do_not_average_out(step):
-    x, y = np.random.default_rng(6).integers(1, 6, (2, 165_000)) * step
+    x, y = np.random.default_rng(6).integers(1, 6, (2, 195_000)) * step
     assert_digits(fit(x, y), exact_fit(x, y))
 
 
