@@ -29,7 +29,7 @@ def ours(x, y):
 def best_times(jobs, seconds=0.4):
     """Time the jobs in turn, again and again, so that a busy spell hits them all alike."""
     once = [min(repeat(job, number=1, repeat=2)) for job in jobs]
-    numbers = [max(1, int(0.001 / time)) for time in once]
+    numbers = [max(1, int(0.003 / time)) for time in once]
     rounds = [max(2, min(60, int(seconds / time))) for time in once]
     best = [float("inf")] * len(jobs)
     for turn in range(max(rounds)):
