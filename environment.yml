@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
+  - beautifulsoup4>=4.13
   - ipykernel>=6.29
   - ipython>=8.20
   - jupyterlab>=4.4

@@ -3,6 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12  # Binder does not understand ">="
+  - beautifulsoup4>=4.13
   - ipykernel>=6.29
   - ipython>=8.20
   - jupyterlab>=4.4

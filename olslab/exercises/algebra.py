@@ -1,11 +1,12 @@
 """Questions whose answer is one expression or one equation."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Derivative, Expr, S, Symbol
+from sympy import Derivative, Expr, Gt, Ne, S, Symbol
 
 from olslab.exercises.forms import Form, names_in, same_writing
 from olslab.exercises.judgement import Judgement
@@ -27,6 +28,10 @@ OPERATIONS = {
     N.TrialSSE: "Write SSE(b0, b1) out.",
     **dict.fromkeys([N.E, N.Var, N.Cov], "Work out each E, Var and Cov."),
 }
+# These mean something only in a question that brings them in.
+UNDEFINED = {N.a, N.c, N.m, N.t, N.lam, N.b2, N.d, N.w, N.z}
+# Textbook formulas divide by these without a word.
+USUAL_DIVISORS = (N.Syy, N.n - 2)
 NOT_WRONG = "That does not make it wrong. Try a plainer way of writing it."
 
 
@@ -92,7 +97,7 @@ class Algebra(Question):
     def in_our_names(self, line: Entry) -> Entry:
         """Refuse names that mean nothing here. Where only b₁ or β̂₁ is in play, take either."""
         used = names_in(sides_of(line))
-        known = {str(name) for name in self.names | (N.LATEX.keys() - {N.a, N.c, N.m, N.t})}
+        known = {str(name) for name in self.names | (N.LATEX.keys() - UNDEFINED)}
         for name in sorted({str(name) for name in used} - known):
             raise Unreadable(f"“{name}” has no meaning in this question. {suggestion(name)}")
         for ours, theirs in ((TRIAL, BEST), (BEST, TRIAL)):
@@ -105,29 +110,34 @@ class Algebra(Question):
 
     def compare(self, old: Entry, new: Entry, setting: Setting | None = None) -> Verdict:
         try:
-            return follows(setting or self.setting, old, new)
+            verdict = follows(setting or self.setting, old, new)
+            if verdict.witness and None in (verdict.witness.left, verdict.witness.right):
+                usual = replace(self.setting.also(nonzero=USUAL_DIVISORS), search_steps=0)
+                if follows(usual, old, new):
+                    return Verdict("proved", conditions=(Ne(N.Syy, 0), Gt(N.n, 2)))
+            return verdict
         except ShapeMismatch as mismatch:
             return Verdict("refuted", reason=f"The shapes do not fit. {mismatch}")
 
     def matches(self, old: Entry, new: Entry, *also_zero: Expr) -> bool:
         """Whether two lines are proved the same; quicker than `compare`, as it seeks no witness."""
-        zero = (*self.setting.zero, *also_zero)
-        return bool(
-            self.compare(
-                old, new, replace(self.setting, zero=zero, proof_steps=12_000, search_steps=0)
-            )
-        )
+        setting = replace(self.setting.also(also_zero), proof_steps=12_000, search_steps=0)
+        return bool(self.compare(old, new, setting))
 
     def unfinished(self, line: Entry) -> str:
         """What keeps a true line from being an answer; empty if nothing does."""
         for start in self.opening:
             if same_writing(start, line) and not same_writing(start, self.goal):
                 return f"This is the question itself. {self.form.complaint(line)}".strip()
+        return self.undone(line) or self.form.complaint(line)
+
+    def undone(self, line: Entry) -> str:
+        """The advice for an operation that a line only names, and the model answer carries out."""
         for operation, advice in OPERATIONS.items():
             mine, model = (any(s.has(operation) for s in sides_of(e)) for e in (line, self.goal))
             if mine and not model:
                 return advice
-        return self.form.complaint(line)
+        return ""
 
     def rejection(self, old: Entry, new: Entry, verdict: Verdict, other: str) -> Judgement:
         """Explain a line that was not proved: by a known slip, or else by a counterexample."""
@@ -190,7 +200,8 @@ class Expression(Algebra):
         *labels, last = answer[0]
         # "Sxx = …" and "b1 = …" name the answer before they give it.
         for label in labels:
-            free = isinstance(label, Symbol) and label not in N.DEFINITIONS
+            taken = {N.n, *N.DEFINITIONS, *names_in(sides_of(self.goal))}
+            free = isinstance(label, Symbol) and label not in taken
             if label == last or not (
                 free or self.matches(self.goal, self.in_our_names(((label,),)))
             ):
@@ -211,7 +222,7 @@ class Equation(Algebra):
     @staticmethod
     def _read(answer: Any) -> Entry:
         if isinstance(answer, str) and len(answer) < 1000:
-            answer = answer.replace(";", "\n").replace(" and ", "\n").splitlines()
+            answer = re.split(r"[;\n]| and |,(?=[^=,()\[\]]*=)", answer)
         parts = answer if isinstance(answer, list | tuple) else [answer]
         if len(parts := [part for part in parts if not is_blank(part)]) not in range(
             1, MAX_EQUATIONS + 1

@@ -56,6 +56,8 @@ def _run(function: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
         return {"blank": True}
     if any(part is None for part in parts):
         return {"error": "It returned None. Is a return statement missing?"}
+    if any(getattr(part, "free_symbols", None) for part in parts):
+        return {"error": "It returned algebra in SymPy's symbols. Work from the arguments alone."}
     try:
         values = np.asarray(result)
         if values.dtype.kind not in "biufO" or values.size > MAX_VALUES:

@@ -106,7 +106,9 @@ class Steps(Algebra):
         on_the_way = (
             line
             for line in lines
-            if self.unfinished(line) and not same_writing(line, self.opening[0])
+            if self.form.complaint(line)
+            and not self.undone(line)
+            and not same_writing(line, self.opening[0])
         )
         for name, form in self.checkpoints:
             if not any(not form.complaint(line) for line in on_the_way):

@@ -82,7 +82,7 @@ def names_in(exprs: Iterable[Basic]) -> set[Any]:
             if not expr.is_integer or expr == N.n:
                 found.add(getattr(expr, "base", expr))
         else:
-            found |= names_in([expr.function] if isinstance(expr, Sum) else expr.args)
+            found |= names_in(expr.args)
     return found
 
 

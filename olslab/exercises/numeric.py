@@ -20,6 +20,10 @@ PLAIN_NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*")
 
 def read_number(answer: Any) -> float:
     """A number of any type, an array of one, or typed arithmetic such as "94/105"."""
+    if isinstance(answer, list) and len(answer) == 1:  # as `sympy.solve` returns it
+        answer = answer[0]
+    if isinstance(answer, str):
+        answer = re.sub(r"^[^=\d]{1,20}\d?\s*=", "", answer)  # "b1 = 0.9"
     if hasattr(answer, "__array__") and np.size(answer) == 1:
         answer = np.asarray(answer).item()
     plain = isinstance(answer, str) and len(answer) < 100 and PLAIN_NUMBER.fullmatch(answer)

@@ -12,6 +12,7 @@ from sympy import Expr, IndexedBase, Rational, Symbol
 
 from olslab.symbolic import notation as N
 from olslab.symbolic.errors import Undecided
+from olslab.symbolic.trees import name_of
 from olslab.symbolic.walking import Budget, Scope, Walker
 
 MAX_BITS = 2000
@@ -76,7 +77,7 @@ class Evaluator(Walker):
         return INTERVALS.mpf(value.numerator) / value.denominator
 
     def look_up(self, name: Expr, index: int) -> Fraction:
-        key = (str(name) if name.is_Dummy else name.name, index)
+        key = (name_of(name), index)
         if key not in self.sample.values:
             self.sample.values[key] = self.sample.draw(key, name)
         self.used[key] = name

@@ -20,6 +20,7 @@ from olslab.symbolic import notation as N
 from olslab.symbolic.errors import Undecided
 from olslab.symbolic.ratios import Poly, Ratio, Unknowns, slots_in, times
 from olslab.symbolic.roots import Roots
+from olslab.symbolic.trees import name_of
 from olslab.symbolic.walking import Budget, Scope, Walker
 
 MAX_TERMS = 12  # of a sum between two given numbers
@@ -65,7 +66,7 @@ class NormalForm(Walker):
         self.unknowns = Unknowns(size, budget)
         self.depth = 0
         self.largest_index = 2
-        self.divisors: dict[Expr, Poly] = {}
+        self.divisors: dict[Poly, Expr] = {}
         self.radicands: set[Expr] = set()
         self.roots = Roots(self.unknowns, self.sums_of_squares)
         self.n = self.symbol(N.n)
@@ -80,8 +81,8 @@ class NormalForm(Walker):
 
     def symbol(self, symbol: Symbol) -> Ratio:
         if symbol.is_positive:
-            self.roots.positive.add(("symbol", str(symbol)))
-        return self.unknowns["symbol", str(symbol)]
+            self.roots.positive.add(("symbol", name_of(symbol)))
+        return self.unknowns["symbol", name_of(symbol)]
 
     def index(self, expr: Expr, scope: Scope) -> Any:
         index = scope.get(expr, int(expr) if expr.is_Integer else Index(expr))
@@ -111,6 +112,9 @@ class NormalForm(Walker):
         return self.unknowns["delta", frozenset({first, second})]
 
     def function(self, name: str, argument: Expr, scope: Scope) -> Ratio:
+        if name == "Abs" and argument.is_Mul:
+            sizes = (self.function(name, factor, scope) for factor in argument.args)
+            return math.prod(sizes, start=self.unknowns.number(1))
         value = self.value(argument, scope)
         if name == "Abs":
             return self.roots.size(value)
@@ -123,18 +127,29 @@ class NormalForm(Walker):
     def power(self, base: Expr, exponent: Expr, scope: Scope) -> Ratio:
         if not exponent.is_Rational or exponent.q > 2:
             raise Undecided("the prover covers whole powers and square roots")
+        if exponent.is_Integer and exponent < 0:
+            # Factor by factor, so that 1/x² and (1/x)² have one normal form.
+            if base.is_Mul:
+                parts = (self.power(factor, exponent, scope) for factor in base.args)
+                return math.prod(parts, start=self.unknowns.number(1))
+            if base.is_Pow and base.exp.is_Rational and base.exp > 0 and base.exp.q <= 2:
+                return (
+                    self.power(base.base, Rational(-base.exp.p, base.exp.q), scope) ** -exponent.p
+                )
         value = self.roots.reduced(self.value(base, scope))
+        result = self.unknowns.number(1)
         if exponent.q == 2:
             if not self.never_negative(base, scope):
                 self.radicands.add(base)
-            value = self.roots.root(value)
-        if exponent.p < 0:
+            result = self.roots.root(value)
+        whole = exponent.p // exponent.q  # so 1/√v is √v/v, with no root below the line
+        if whole < 0:
             if not value.top:
                 raise Undecided("it divides by something that is always 0")
             if self.roots.sign(value.top) != "nonzero":
                 self.note_divisor(base, scope)
             value = value.inverse()
-        return value ** abs(exponent.p)
+        return result * value ** abs(whole)
 
     def never_negative(self, expr: Expr, scope: Scope) -> bool:
         if expr.is_Symbol and expr.is_nonnegative:
@@ -157,7 +172,7 @@ class NormalForm(Walker):
         for factor in _nonzero_factors(expr):
             top = self.roots.reduced(self.value(factor, scope)).top
             if self.roots.sign(top) != "nonzero":
-                self.divisors.setdefault(factor, top.monic())
+                self.divisors.setdefault(top.monic(), factor)
 
     def sum(self, term: Callable[[Any], Ratio], low: Expr, high: Expr, scope: Scope) -> Ratio:
         if low.is_Integer and high.is_Integer and 0 <= high - low < MAX_TERMS:

@@ -7,8 +7,22 @@ from sympy import Expr, Function, IndexedBase, MatrixSymbol, Sum, Symbol, sqrt, 
 
 n, i, j = symbols("n i j", integer=True, positive=True)
 
+
+class Sequence(IndexedBase):
+    """An `IndexedBase` that Python's `sum` and `for` refuse at once, where they would never end."""
+
+    def __getitem__(self, index: Any, **options: Any) -> Any:
+        # They ask for entry 0 first. An `__iter__` would make SymPy take this for a list.
+        if type(index) is int and index == 0:
+            raise TypeError(
+                f"{self} is a symbol whose entries count from 1. For its sum write "
+                f'total({self}[i]), or put your answer in quotes: "sum({self}_i)".'
+            )
+        return super().__getitem__(index, **options)
+
+
 # The data, a second predictor, and two sequences about which nothing is assumed.
-x, y, z, w, d = (IndexedBase(name, real=True) for name in "xyzwd")
+x, y, z, w, d = (Sequence(name, real=True) for name in "xyzwd")
 
 # A trial line, the true line, a new point, and constants for any use.
 b0, b1, beta0, beta1, x0, y0, a, c, m, t = symbols("b0 b1 beta0 beta1 x0 y0 a c m t", real=True)
@@ -22,7 +36,7 @@ xbar, ybar, Sxy, beta0hat, beta1hat, r, R2 = symbols(
 yhat0, eps0 = symbols("yhat0 eps0", real=True)
 Sxx, sx = symbols("Sxx sx", positive=True)
 Syy, sy, SSreg, sigmahat = symbols("Syy sy SSreg sigmahat", nonnegative=True)
-yhat, e, eps, k, h = (IndexedBase(name, real=True) for name in ("yhat", "e", "eps", "k", "h"))
+yhat, e, eps, k, h = (Sequence(name, real=True) for name in ("yhat", "e", "eps", "k", "h"))
 
 X = MatrixSymbol("X", n, 2)
 y_vec, e_vec, yhat_vec = (MatrixSymbol(name, n, 1) for name in ("y", "e", "yhat"))

@@ -1,5 +1,6 @@
 """An expression as LaTeX or as typed text, with every term where the tree has it."""
 
+from decimal import Context
 from typing import Any
 
 import sympy
@@ -22,9 +23,15 @@ class _Typed:
         if expr.is_Mul or _is_divisor(expr) or trees.is_negative(expr):
             negative, size = self.signed(expr)
             return "-" + size if negative else size
+        if isinstance(expr, trees.Decimal):
+            return format(Context(prec=100).divide(expr.p, expr.q), "f")
         if expr.is_Rational:
             return str(expr.p) if expr.q == 1 else self.fraction([S(expr.p)], S(expr.q))
+        if isinstance(expr, sympy.MatrixBase) and expr.shape == (1, 1):
+            return self.brackets(self(expr[0])) if expr[0].is_Add else self(expr[0])
         if isinstance(expr, sympy.Transpose):
+            if isinstance(expr.arg, sympy.MatrixBase):
+                return self(expr.arg.T)
             return self.transposed.format(self.base(expr.arg))
         if expr.is_Pow or isinstance(expr, sympy.MatPow):
             if expr.exp is S.Half:
@@ -79,7 +86,10 @@ class _Typed:
         return text
 
     def needs_fence(self, factors: list[Expr], place: int) -> bool:
-        return False
+        """An index after a sum could be taken for part of it."""
+        return isinstance(factors[place], Sum) and any(
+            map(trees.free_indices, factors[place + 1 :])
+        )
 
     def base(self, expr: Expr) -> str:
         simple = isinstance(expr, Symbol | Indexed | MatrixSymbol) or expr.is_Function
@@ -122,8 +132,8 @@ class _Typed:
             return expr.name + "_vec" * (expr in N.LATEX and expr != N.X)
         if isinstance(expr, sympy.MatrixBase):
             rows = [", ".join(map(self, row)) for row in expr.tolist()]
-            if 1 in expr.shape:
-                return f"[{', '.join(rows)}]" + "^T" * (expr.cols > 1)
+            if expr.cols == 1:
+                return f"[{', '.join(rows)}]"
             return "[" + ", ".join(f"[{row}]" for row in rows) + "]"
         return "0" if isinstance(expr, sympy.ZeroMatrix) else str(expr)
 
@@ -132,9 +142,9 @@ class _Latex(_Typed):
     times, power_of, transposed = r" \cdot ", "{}^{{{}}}", r"{}^{{\mathsf{{T}}}}"
 
     def needs_fence(self, factors: list[Expr], place: int) -> bool:
-        """A Σ has no closing sign, so brackets show where it ends."""
-        ends_in_sum = [isinstance(_last(factor), Sum) for factor in factors]
-        return ends_in_sum[place] and (place < len(factors) - 1 or any(ends_in_sum[:place]))
+        """A Σ or ∂ has no closing sign, so brackets show where it ends."""
+        open_ended = [isinstance(_last(factor), Sum | sympy.Derivative) for factor in factors]
+        return open_ended[place] and (place < len(factors) - 1 or any(open_ended[:place]))
 
     def exponent(self, expr: Expr) -> str:
         return _Typed()(expr) if expr.is_Rational else self(expr)
@@ -192,8 +202,6 @@ def _factors(expr: Expr) -> list[Expr]:
 
 
 def _last(expr: Expr) -> Expr:
-    if isinstance(expr, sympy.Derivative):
-        return _last(expr.expr)
     return _last(expr.args[-1]) if expr.is_Mul else expr
 
 

@@ -33,7 +33,7 @@ def read(value: Any) -> Line:
 
     Examples
     --------
-    >>> read(Symbol("n") * 0.5) == read(N.n / 2)
+    >>> read(Symbol("n") * Symbol("b_0")) == read("b0 n")
     True
     """
     if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
@@ -113,6 +113,7 @@ def _exponent(expr: Expr) -> Rational:
         for node in sympy.preorder_traversal(expr)
     )
     value = expr.doit() if plain else expr
+    value = Rational(value.p, value.q) if value.is_Rational else value
     if not value.is_Rational or max(abs(value.p), value.q) > MAX_EXPONENT:
         raise Unreadable(f"An exponent must be a whole number or fraction, {MAX_EXPONENT} at most.")
     return value
@@ -128,9 +129,12 @@ def _number(number: Expr) -> Rational:
     ):
         raise Unreadable(f"A number may have {MAX_DIGITS} digits at most.")
     if number.is_Float:
-        # Python has already turned 1/3 into 0.333…; any other decimal means what it shows.
+        # Python has already turned 1/3 into 0.333…; any other means its first 15 digits.
         simple = Fraction(float(number)).limit_denominator(1000)
-        number = Rational(simple if float(simple) == float(number) else repr(float(number)))
+        decimal = trees.Decimal(f"{float(number):.15g}")
+        number = (
+            Rational(simple) if float(simple) == float(number) and simple != decimal else decimal
+        )
     if max(abs(number.p), number.q) > 10**MAX_DIGITS:
         raise Unreadable(f"A number may have {MAX_DIGITS} digits at most.")
     return number

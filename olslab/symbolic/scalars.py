@@ -1,6 +1,8 @@
 """Lines with matrices or derivatives, reduced to plain sums that the prover can walk."""
 
+import math
 from itertools import product
+from string import ascii_lowercase
 from typing import Any
 
 import sympy
@@ -11,7 +13,7 @@ from olslab.symbolic import trees
 from olslab.symbolic.errors import Undecided
 
 MAX_SIZE = 4  # of a dimension other than n
-MAX_PRODUCT = 8
+MAX_COST = 1500  # entries looked up for one entry of a line
 
 
 class ShapeMismatch(ValueError):
@@ -26,13 +28,37 @@ def _shape(expr: Expr) -> tuple[Any, ...]:
 
 def paired_entries(left: Expr, right: Expr) -> list[tuple[Expr, Expr]]:
     """The entries of two sides, pair by pair. Row i stands for all n rows; 0 has any shape."""
+    if any(
+        m.has(sympy.MatrixExpr) for side in (left, right) for m in side.atoms(N.E, N.Var, N.Cov)
+    ):
+        raise Undecided("the prover takes expected values of single entries, not of matrices")
     shapes = {_shape(side) for side in (left, right) if side is not S.Zero} or {(1, 1)}
     if len(shapes) > 1:
         sizes = [" × ".join(map(str, _shape(side))) for side in (left, right)]
         raise ShapeMismatch(f"One side is {sizes[0]} and the other is {sizes[1]}.")
     rows, columns = shapes.pop()
-    places = product(_places(rows, N.i), _places(columns, N.j))
+    if _cost(left) + _cost(right) > MAX_COST:
+        raise Undecided("it has too many matrices to multiply out")
+    taken = trees.free_indices(left) | trees.free_indices(right)
+    spare = [
+        index for index in map(N.index_named, ascii_lowercase[8:]) if index not in {N.n, *taken}
+    ]
+    places = product(_places(rows, spare[0]), _places(columns, spare[1]))
     return [(scalar(_entry(left, *at)), scalar(_entry(right, *at))) for at in places]
+
+
+def _cost(expr: Expr) -> int:
+    inside = (
+        sum(map(_cost, expr.args)) if not isinstance(expr, MatrixSymbol | sympy.MatrixBase) else 1
+    )
+    if isinstance(expr, sympy.MatMul):
+        sizes = [factor.cols for factor in expr.args[:-1] if trees.is_matrix(factor)]
+        return inside * math.prod(int(size) for size in sizes if S(size).is_Integer)
+    return (
+        inside * int(expr.rows) ** 3
+        if isinstance(expr, sympy.Inverse) and S(expr.rows).is_Integer
+        else inside
+    )
 
 
 def _places(size: Any, index: Symbol) -> list[Any]:
@@ -62,11 +88,11 @@ def _entry(expr: Expr, row: Any, column: Any) -> Expr:
         if len({term.shape for term in expr.args}) > 1:
             raise ShapeMismatch("Matrices of different shapes are added.")
         return trees.add([_entry(term, row, column) for term in expr.args])
-    if isinstance(expr, sympy.MatMul) and expr.count(MatrixSymbol) <= 2 * MAX_PRODUCT:
+    if isinstance(expr, sympy.MatMul):
         numbers = [factor for factor in expr.args if not trees.is_matrix(factor)]
         matrices = [factor for factor in expr.args if trees.is_matrix(factor)]
         return trees.multiply([*numbers, _product_entry(matrices, row, column)])
-    if isinstance(expr, sympy.Inverse) and expr.rows in (1, 2, 3) and expr.count(sympy.Inverse) < 3:
+    if isinstance(expr, sympy.Inverse) and expr.rows in (1, 2, 3):
         blank = sympy.Matrix(expr.rows, expr.rows, lambda *_: Dummy())
         formula = trees.multiply([blank.adjugate()[row, column], trees.invert(blank.det())])
         for at in product(range(expr.rows), repeat=2):
@@ -93,8 +119,6 @@ def _product_entry(matrices: list[Expr], row: Any, column: Any) -> Expr:
         return _entry(first, row, column)
     if first.cols != rest[0].rows:
         raise ShapeMismatch(f"A matrix of {first.cols} columns meets one of {rest[0].rows} rows.")
-    if len(matrices) > MAX_PRODUCT:
-        raise Undecided(f"a product may have {MAX_PRODUCT} matrices at most")
     index = Dummy("k", integer=True, positive=True)
     terms = [
         trees.multiply([_entry(first, row, inner), _product_entry(rest, inner, column)])
@@ -117,13 +141,12 @@ def scalar(expr: Basic) -> Expr:
         return trees.summed(square, (index, 1, N.n))
     if not isinstance(expr, Derivative):
         return trees.rebuilt(expr, args)
-    # SymPy takes a closed name for a constant: right only if it does not hide the variable.
     free = all(
         isinstance(v, Symbol) and v not in N.DEFINITIONS and not v.is_integer
         for v in expr.variables
     )
-    hidden = args[0].has(N.E, N.Var, N.Cov, N.eps, N.eps0)
-    if not free or hidden or expr.count(Derivative) + expr.derivative_count > 4:
+    random = args[0].has(N.E, N.Var, N.Cov)
+    if not free or random or expr.count(Derivative) + expr.derivative_count > 4:
         raise Undecided("the prover differentiates only by a free constant such as b0 or b1")
     if sum(1 for _ in sympy.preorder_traversal(args[0])) > 600 // expr.derivative_count**2:
         raise Undecided("it is too large to differentiate")

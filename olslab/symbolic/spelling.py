@@ -6,10 +6,11 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from sympy import Derivative, IndexedBase, Integer, MatrixSymbol, Rational, Symbol
+from sympy import Derivative, IndexedBase, Integer, MatrixSymbol, Symbol
 
 from olslab.symbolic import notation as N
 from olslab.symbolic.errors import Unreadable
+from olslab.symbolic.trees import Decimal
 
 BARE = N.index_named("?")  # the index of an x typed without one, until a sum claims it
 
@@ -24,6 +25,7 @@ class Word(NamedTuple):
 
 SCALARS = {name.name: name for name in N.LATEX if isinstance(name, Symbol)}
 SCALARS |= {"lambda": N.lam, "SST": N.Syy, "TSS": N.Syy, "RSS": N.SSE, "sse": N.SSE, "Syx": N.Sxy}
+SCALARS |= {"SSres": N.SSE, "SStot": N.Syy, "N": N.n}
 SCALARS |= {"epsilon0": N.eps0, "varepsilon0": N.eps0, "y0hat": N.yhat0}
 for _pair in ("xx", "xy", "yy"):
     SCALARS |= dict.fromkeys([f"s{_pair}", f"SS{_pair}", f"S{_pair}".upper()], SCALARS[f"S{_pair}"])
@@ -65,11 +67,12 @@ def _greek(letter: re.Match[str]) -> str:
 
 # Unicode and LaTeX, brought to plain spellings in this order.
 REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    ("[\U0001d400-\U0001d7ff]", _plain),  # the italic letters of pasted mathematics
     (r"[−–—‐‑]", "-"),
     (r"\*\*", "^"),
     (r"==", "="),
     (r"\b(np|sp|sympy|math)\.", ""),
-    (r"[×·⋅∗]|\\cdot|\\times", "*"),
+    (r"[×·⋅∗@]|\\cdot|\\times", "*"),
     (r"÷", "/"),
     (r"[Σ∑]|\\sum|\\Sigma", "Σ"),
     (r"√", "sqrt "),
@@ -90,6 +93,10 @@ REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\[dt]?frac", " frac"),
     (r"\\(?=[A-Za-z])", " "),
     (r"_\{(\w+)\}", r"_\1"),
+    (r"(Σ|sum)_\((\w\s*=\s*\d+)\)", r"\1_{\2}"),
+    (r"(Σ|sum)(\^\{?\w\}?)(_\{[^{}]*\})", r"\1\3\2"),
+    (r"(?<=[xy])\s+(bar|hat)", r"\1"),
+    (r"h_?(ii|\[i,\s*i\])", "h_i"),
     (r"y_?([ij])_?hat", r"yhat_\1"),
     (r"\bR\^(2|\{2\})", "R2"),
     (r"frac\{\s*d\s*SSE\s*\}\{\s*d\s*(b_?[01])\s*\}", r"dSSE/d\1"),
@@ -108,7 +115,7 @@ TOKEN = re.compile(
       (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{{1,2}}(?!\d))?)
     | d\s*SSE(?:\(b_?0,\s*b_?1\))?\s*/\s*d\s*b_?(?P<derivative>[01])
     | (?P<sum>Σ|[Ss]um|SUM|total)
-      (?:_(?:\{{?(?P<over>[a-z])\s*=\s*(?P<low>\d{{1,3}})\}}?\s*\^\{{?(?P<high>n|\d{{1,3}})\}}?
+      (?:_(?:\{{?(?P<over>[a-z])\s*=\s*(?P<low>\d{{1,3}})\}}?\s*\^\{{?(?P<high>[nN]|\d{{1,3}})\}}?
             |(?P<letter>[a-z])))?
     | (?P<function>{"|".join(FUNCTIONS)})(?=\s*[(\[{{]) | (?P<root>sqrt) | (?P<frac>frac)
     | (?P<vector>{_any_of(VECTORS)})_?vec
@@ -148,16 +155,26 @@ def _name(name: str, matrices: bool) -> Any:
     return SCALARS[name] if name in SCALARS else Symbol(name, real=True)
 
 
+def _takes_two(rest: str) -> bool:
+    """Whether this text opens with "(a, b)", so that SSE(b0, b1) is told from SSE (n − 2)."""
+    depth = 0
+    for char in rest.lstrip():
+        depth += (char in "([{") - (char in ")]}")
+        if depth < 1 or (depth == 1 and char == ","):
+            return depth == 1
+    return False
+
+
 def _meaning(found: re.Match[str], matrices: bool) -> tuple[str, Any]:
     part = {key: value.replace("_", "") for key, value in found.groupdict().items() if value}
     if "number" in part:
-        return "NUMBER", Rational(part["number"])
+        return "NUMBER", Decimal(part["number"])
     if "derivative" in part:
         return "NAME", Derivative(N.SSE(N.b0, N.b1), SCALARS["b" + part["derivative"]])
     if "sum" in part:
         letter = part.get("over", part.get("letter"))
         limits = letter and tuple(
-            map(_index, (letter, part.get("low", "1"), part.get("high", "n")))
+            map(_index, (letter, part.get("low", "1"), part.get("high", "n").lower()))
         )
         called = part["sum"] != "Σ" and found.string.startswith(("(", "[", "{"), found.end())
         return "SUM" if called else "SIGMA", limits
@@ -170,6 +187,8 @@ def _meaning(found: re.Match[str], matrices: bool) -> tuple[str, Any]:
     if name := part.get("entry"):
         index = _index(part.get("bracket") or part.get("below") or part["tight"])
         return "NAME", SEQUENCES.get(name, IndexedBase(name, real=True))[index]
+    if part.get("long") == "SSE" and _takes_two(found.string[found.end() :]):
+        return "FUNCTION", "SSE"
     if name := part.get("long") or part.get("name") or part.get("constant"):
         return "NAME", _name(name, matrices)
     char = found["other"]
@@ -181,9 +200,18 @@ def words(text: str) -> Iterator[Word]:
     plain, places = _rewritten(text)
     matrices = bool(re.search(r"X|'|vec", re.sub("SX[XY]", "", plain)))
     open_bars, after_operand = 0, False
+    depth = 0  # how many brackets are open
+    sums: list[int] = []  # and how many were, at each unfinished sum
     for found in TOKEN.finditer(plain):
         start = found.end() - len(found[0].lstrip())
-        kind, value = _meaning(found, matrices)
+        kind, value = _meaning(found, matrices and not sums)
+        depth += (kind == "OPEN") - (kind == "CLOSE")
+        ended = kind in ("CLOSE", "_COMMA", "_EQUALS") or (kind == "SIGN" and after_operand)
+        sums = [at for at in sums if at < depth or not ended] + [depth] * (kind in ("SUM", "SIGMA"))
+        if sums and (found["tight"] or "").isdigit():
+            name, digit = found["entry"], found["tight"]
+            message = f"write {name}^{digit} for a power, or {name}_{digit} for one entry."
+            raise Unreadable(message, text, places[start])
         if kind == "UNKNOWN":
             raise _unknown(plain, start, text, places)
         if kind == "_BAR":

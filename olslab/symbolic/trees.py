@@ -1,10 +1,45 @@
 """Build and take apart SymPy expressions without letting SymPy rearrange them."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from sympy import Add, Basic, Expr, Indexed, MatAdd, MatMul, Mul, Pow, S, Sum, Symbol, Tuple
+from sympy import (
+    Add,
+    Basic,
+    Expr,
+    ImmutableMatrix,
+    Indexed,
+    MatAdd,
+    MatMul,
+    Mul,
+    Pow,
+    Rational,
+    S,
+    Sum,
+    Symbol,
+    Tuple,
+)
 
 from olslab.symbolic.notation import n
+
+
+class Decimal(Rational):
+    """An exact number that remembers being written with a decimal point."""
+
+    def __new__(cls, value: Any) -> Any:
+        exact = Rational(value)
+        if exact.is_Integer:
+            return exact
+        number = Expr.__new__(cls)
+        number.p, number.q = exact.p, exact.q
+        return number
+
+    def __neg__(self) -> Any:
+        return Decimal(Rational(-self.p, self.q))
+
+
+def name_of(symbol: Basic) -> str:
+    return f"{symbol.name}_{symbol.dummy_index}" if symbol.is_Dummy else symbol.name
 
 
 def is_matrix(expr: Basic) -> bool:
@@ -19,7 +54,10 @@ def is_negative(term: Basic) -> bool:
 def add(terms: Sequence[Expr]) -> Expr:
     if len(terms) == 1:
         return terms[0]
-    return MatAdd(*terms) if any(map(is_matrix, terms)) else Add(*terms, evaluate=False)
+    if not any(map(is_matrix, terms)):
+        return Add(*terms, evaluate=False)
+    # A number may be added to a 1 × 1 matrix such as yᵀy.
+    return MatAdd(*(term if is_matrix(term) else ImmutableMatrix([term]) for term in terms))
 
 
 def multiply(factors: Sequence[Expr]) -> Expr:

@@ -16,6 +16,7 @@ from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 from olslab.symbolic.errors import Undecided
 from olslab.symbolic.evaluating import DividesByZero, Evaluator, Key, Sample, Unusable, differs
+from olslab.symbolic.givens import Givens
 from olslab.symbolic.walking import Budget, Scope
 
 # Smallest first. Some false lines hold up to n = 3; a second round looks for rarer cases.
@@ -58,12 +59,10 @@ def amount(value: Fraction | float | None) -> str:
 
 @dataclass(frozen=True)
 class Search:
-    """Looks among data sets on which each of `zero` vanishes and none of `nonzero` does."""
+    """Looks among the data sets of which the givens are true."""
 
-    definitions: Mapping[Expr, Expr]
+    givens: Givens
     assuming: Collection[N.Assumption]
-    zero: Sequence[Expr]
-    nonzero: Sequence[Expr]
     steps: int
 
     def find(self, pairs: Sequence[tuple[Expr, Expr]], undefined: bool = False) -> Witness | None:
@@ -81,8 +80,8 @@ class Search:
     def solutions(self, sample: Sample, budget: Budget, chance: random.Random) -> Iterator[Sample]:
         """Bend a random data set until it meets the equations, one unknown for each."""
         plan: list[tuple[Expr, Scope, Key]] = []
-        for expr, scope in _instances(self.zero, sample.n):
-            trial = Evaluator(self.definitions, budget, sample)
+        for expr, scope in _instances(self.givens.zero, sample.n):
+            trial = Evaluator(self.givens.definitions, budget, sample)
             trial.of(expr, scope)
             indices = {index.name for index in trees.free_indices(expr)}
             keys = [
@@ -113,7 +112,7 @@ class Search:
         heights = []
         for step in range(3):
             for point in moved(step):
-                heights.append(Evaluator(self.definitions, budget, point).of(expr, scope))
+                heights.append(Evaluator(self.givens.definitions, budget, point).of(expr, scope))
                 break
             if heights == [0]:
                 break
@@ -123,12 +122,12 @@ class Search:
     def test(
         self, pairs: Sequence[tuple[Expr, Expr]], sample: Sample, budget: Budget, undefined: bool
     ) -> Witness | None:
-        on = Evaluator(self.definitions, budget, sample)
-        for expr, scope in _instances(self.zero, sample.n):
+        on = Evaluator(self.givens.definitions, budget, sample)
+        for expr, scope in _instances(self.givens.zero, sample.n):
             value = on.of(expr, scope)
             if not isinstance(value, Fraction) or value:
                 return None
-        if not all(differs(on.of(*case), 0) for case in _instances(self.nonzero, sample.n)):
+        if not all(differs(on.of(*case), 0) for case in _instances(self.givens.nonzero, sample.n)):
             return None
         for pair in pairs:
             sides = []

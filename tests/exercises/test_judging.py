@@ -49,6 +49,8 @@ def fresh_kernel():
         ("sum((y_i - b0 - b1 x_i)^2)", "wrong-form"),
         ("-2 sum(x_i (y_i - b0 - b1 x_i)) = 0", "wrong-form"),
         ("-2 sum(x_i (y_i - b0 + b1 x_i))", "wrong"),
+        ("b1 = -2 sum(x_i (y_i - b0 - b1 x_i))", "wrong-form"),
+        ("-2 sum(dx (y - b0 - b1 x))", "unreadable"),
         (0, "wrong"),
         ("-2 sum(x_i (y_i - b0 - m x_i))", "unreadable"),
         (sympy.Symbol("slope"), "unreadable"),
@@ -96,6 +98,7 @@ def test_equations():
         "Sxy/Sxx = b1": "correct",
         "β̂₁ = Σ(x − x̄)y / Sxx": "correct",
         "Sxy/Sxx": "correct",
+        "b1 = r sy/sx": "correct",
         "b1 Sxx = Sxy": "wrong-form",
         "b1 = (ybar - b0)/xbar": "wrong",
         "b1 = b1": "wrong",
@@ -107,6 +110,7 @@ def test_equations():
 def test_two_equations_at_once():
     both = Equation("both", "", answer=["b0 = ybar - b1 xbar", "b1 Sxx = Sxy"])
     assert both.judge("sum(y - b0 - b1 x) = 0 and sum(x (y - b0 - b1 x)) = 0").status == "correct"
+    assert both.judge("b1 = Sxy/Sxx, b0 = ybar - b1 xbar").status == "correct"
     assert both.judge("b1 Sxx = Sxy").status == "wrong"
 
 

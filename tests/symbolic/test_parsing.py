@@ -36,6 +36,8 @@ quick = settings(derandomize=True, deadline=None, max_examples=300, database=Non
         ("2^3^2", sympy.S(512)),
         ("0.1 + 0.2", sympy.Rational(3, 10)),
         ("np.mean(x)", xbar),
+        ("∑_(i=1)^N 𝑥_i - x bar", total(x[i]) - xbar),
+        (r"\sum^{n}_{j=1} x_j + total(y[j], j)", total(x[i] + y[i])),
         ("||b0| - |b1||", abs(abs(b0) - abs(b1))),
     ],
 )
@@ -58,6 +60,8 @@ def test_spellings(text, meaning):
         ("n x", 3, "x_i"),
         ("sum(x_i - xbar)^2", 1, "two ways"),
         ("sum(y_i - b0) x_i", 15, "part of the sum"),
+        ("Σx2", 2, "x^2 for a power"),
+        ("X'y/X'X", 4, "divide by a matrix"),
         ("print('hello')", 1, "not a name"),
     ],
 )
@@ -89,8 +93,23 @@ def test_limits(line):
 
 
 def test_python_decimals_are_exact():
-    assert read(0.1 * b0) == read(b0 / 10)
+    assert prove(0.1 * b0 + 0.2 * b0, 3 * b0 / 10)
+    assert typed("1.8/n - 0.05") == "1.8 / n - 0.05"
     assert read(1 / 3 * b0) == read(b0 / 3)
+
+
+def test_a_sum_does_not_guess_its_index():
+    with pytest.raises(Unreadable, match="two indices"):
+        read("sum(y_i x_j)")
+
+
+def test_pythons_own_sum_stops_at_once():
+    with pytest.raises(TypeError, match=r"total\(x\[i\]\)"):
+        sum(x)
+
+
+def test_a_derivative_shows_where_it_ends():
+    assert latex("diff(b0^2, b0) b0") != latex("diff(b0^2 b0, b0)")
 
 
 def test_a_name_cannot_carry_markup():

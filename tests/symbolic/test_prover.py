@@ -47,6 +47,12 @@ UNBIASED = ["sum(w_i) = 0", "sum(w_i x_i) = 1"]
         "|x_i - xbar| = |xbar - x_i|",
         "(X'X)^-1 X'y = betahat_vec",
         "X'e = 0",
+        "X'y = [sum(y), sum(x y)]^T",
+        "y'y - n ybar^2 = Syy",
+        "inv([[1, 2], [3, 4]]) [1, 3] = [1, 0]",
+        "SSE(b0, b1)^2 = (sum((y - b0 - b1 x)^2))^2",
+        "diff(SSE, b0) = -2 sum(y - b0 - b1 x)",
+        "|a b1| = |a| |b1|",
     ],
 )
 def test_true_without_conditions(line):
@@ -63,6 +69,7 @@ def test_true_without_conditions(line):
         ("sum((x_i - xbar)^3) = 0", 3),  # true for evenly spaced x
         ("sum((x_i - xbar)^4) = Sxx^2/2", 4),  # true up to n = 3
         ("sqrt(Sxy^2) = Sxy", 2),
+        ("x_i y_vec = y_i X [0, 1]", 2),  # the free i is not the row's
         ("sqrt(Sxx + Syy) = sqrt(Sxx) + sqrt(Syy)", 2),
         ("sum(y_i / x_i) = ybar / xbar", 2),
         ("sum(x_i, (i, 2, n)) = n xbar", 2),
@@ -83,6 +90,8 @@ def test_false_on_the_smallest_data_set(line, size):
         ("xbar / xbar = 1", ["xbar != 0"]),
         ("sum(x_i y_i / x_i) = n ybar", ["x[i] != 0"]),
         ("sqrt(b0)^2 = b0", ["b0 >= 0"]),
+        ("sum((y_i - b1 x_i)^2 / x_i^2) = sum((y_i/x_i - b1)^2)", ["x[i] != 0"]),
+        ("sum((x_i / sqrt(w_i))^2) = sum(x_i^2 / w_i)", ["w[i] != 0", "w[i] >= 0"]),
         ("x_3 = x_3", ["n >= 3"]),
     ],
 )
@@ -99,6 +108,8 @@ def test_conditions(line, conditions):
         "log(Sxx n) = log(Sxx) + log(n)",
         "E[eps_i^4] = sigma^4",  # true of a coin toss, false of normal errors
         "1 / sum(x_i - xbar) = 1",
+        "E[betahat_vec] = [beta0, beta1]",
+        "(X'X)^-1 (X'X)^-1 (X'X)^-1 (X'X)^-1 (X'X)^-1 X'y = betahat_vec",
         "(a + c + m + t + b0 + b1 + n)^20 = (n + a + c + m + t + b0 + b1)^20",
     ],
 )
@@ -129,6 +140,7 @@ def test_declared_signs_bind_the_witness():
 
 def test_a_name_that_hides_the_variable_is_not_differentiated():
     assert prove("diff(Sxx, xbar)", 0).status == "undecided"
+    assert prove("diff(yhat0, x0)", 0).status == "undecided"
     assert prove("diff(eps_i, beta0)", 0).status == "undecided"
     assert prove("diff(sum(d_i), b0)", 0, given=["d_i = y_i - b0"]).status == "undecided"
 
@@ -158,6 +170,23 @@ def test_each_assumption_named_is_needed(line, needs):
     assert prove(*sides, assuming=needs)
     for dropped in needs:
         assert prove(*sides, assuming=needs - {dropped}).status == "refuted"
+
+
+def test_givens_that_would_prove_anything():
+    with pytest.raises(ValueError, match="e_i already has a meaning"):
+        prove("sum(e_i)", 0, given=["e_i = y_i - b1 x_i"])
+    assert prove("Var(b1)", 0, given=["b1 = Sxy/Sxx"]).status == "undecided"
+    assert prove(1, 2, given=["Sxx = 0"]).status == "undecided"
+
+
+def test_conditions_follow_the_index():
+    assert prove("sum(x_j/x_j, (j, 1, 2))", 2, given=[Ne(x[1], 0)]).conditions
+    assert not prove("sum(w_i/w_i)", n, given=[Ne(w[i], 0)]).conditions
+    assert not prove_step("sum(x_i) = 0", "x_3 = x_3 + xbar")
+
+
+def test_two_dummies_differ():
+    assert prove(sympy.Dummy("u"), sympy.Dummy("u")).status == "refuted"
 
 
 def test_gauss_markov_needs_unbiased_weights():
