@@ -93,12 +93,12 @@ QUESTIONS = [
             "sum((x_i + 1)^2)",
             "sum(x_i^2 + 2 x_i + 1)",
             "sum(x_i^2) + sum(2 x_i) + sum(1)",
-            "sum(x_i^2) + 2 sum(x_i) + n",
+            "(sum(x_i))^2 + sum(2 x_i) + sum(1)",
             "(sum(x_i))^2 + 2 sum(x_i) + n",
             "(2 + sum(x_i)) sum(x_i) + n",
         ],
-        answer=5,
-        also=["line 5", "5"],
+        answer=4,
+        also=["line 4", "4"],
         hints=[
             "For each line, name the rule that leads to it from the line before.",
             "Work out each line for x = 1, 2. Where does the value change?",
@@ -110,10 +110,10 @@ QUESTIONS = [
         "mean-in-fahrenheit",
         "A temperature of $x_i$ in Celsius is $1.8x_i + 32$ in Fahrenheit, so the mean in "
         r"Fahrenheit is $\frac{1}{n}\sum (1.8x_i + 32)$. Bring this, a line at a time, to an "
-        r"expression in $\bar{x}$ with no sum.",
+        r"expression in $\bar{x}$ with no sum and no $n$.",
         start="sum(1.8 x_i + 32) / n",
-        form=Form(sums="none"),
-        checkpoints=[("Σxᵢ as its only sum", Form(sums="split"))],
+        form=Form(sums="none", without="n"),
+        checkpoints=[("the sum split and the constants outside it", Form(sums="split"))],
         also=[
             ["1.8 Σxᵢ/n + 32", "32 + 1.8x̄"],
             "= (1/n) (32n + 9/5 sum(x))\n= 9 xbar / 5 + 32",
@@ -149,7 +149,7 @@ QUESTIONS = [
             ("(sum(1.8 x_i) + sum(32)) / n", "split the sum"),
             ("(1.8 sum(x_i) + sum(32)) / n", "take 1.8 outside"),
             ("(1.8 sum(x_i) + 32 n) / n", "32 is added n times"),
-            ("(1.8 n xbar + 32 n) / n", "the total is n times the mean"),
+            ("(1.8 n xbar + 32 n) / n", "a total is n times the mean"),
             ("1.8 xbar + 32", "cancel n"),
         ],
         solution="There is no need to convert every reading: converting the mean is enough.",

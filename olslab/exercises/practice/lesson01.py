@@ -192,8 +192,8 @@ QUESTIONS = [
     ),
     Number(
         "slope-by-slider",
-        "Move the sliders until the note below them says that you are within 2% of the best "
-        "possible SSE. What is your slope $b_1$?",
+        "Move the sliders until the note under the picture says that you are within 2% of the "
+        "best possible SSE. What is your slope $b_1$?",
         answer=37.6 / 42,  # Sxy / Sxx for the hand-sized points
         also=[0.89, "0.9"],
         tolerance=0.02,

@@ -16,7 +16,7 @@ QUESTIONS = [
         also=["8/6", 1.33],
         tolerance=0.01,
         hints=[
-            "At the bottom of a parabola its slope is 0.",
+            "At the bottom of a parabola its derivative is 0.",
             "Put b₁ = 0.5 into 6b₀ + 12b₁ − 14 = 0 and solve for b₀.",
         ],
         slips=[
@@ -130,6 +130,11 @@ QUESTIONS = [
                 "square-of-sum",
                 "sum(x y) - b0 sum(x) - b1 (sum(x))^2 = 0",
                 "Σxᵢ² squares first and then adds. It is not (Σxᵢ)².",
+            ),
+            Slip(
+                "half-multiplied",
+                "sum(x y - b0 - b1 x) = 0",
+                "The xᵢ in front multiplies all three terms in the bracket, not only the first.",
             ),
             Slip(
                 "extra-n",

@@ -31,7 +31,6 @@ QUESTIONS = [
             "n b1 xbar = n ybar - n b0",
             "b1 xbar = ybar - b0",
             "b1 = (ybar - b0) / xbar",
-            "b1 = ybar / xbar - b0 / xbar",
         ],
         answer=5,
         also=["line 5", "5"],
@@ -190,8 +189,8 @@ QUESTIONS = [
     ),
     Function(
         "code-slope",
-        "Finish the function `slope`, so that it returns the least-squares slope of `y` on `x`. "
-        "Both arrive as NumPy arrays.",
+        "Finish the function `slope`, so that it returns the least-squares slope for predicting "
+        "`y` from `x`. Both arrive as NumPy arrays.",
         answer=slope,
         also=[
             lambda x, y: np.cov(x, y)[0, 1] / np.var(x, ddof=1),

@@ -13,8 +13,8 @@ QUESTIONS = [
         options=[
             (
                 "It is a saddle, because the determinant is negative.",
-                "Differentiating b₀² twice gives 2, not 1, and 4b₁² gives 8, not 4. The mixed "
-                "derivative is 3. Try the determinant again.",
+                "Differentiating b₀² twice gives 2, not 1, and 4b₁² gives 8, not 4. The twist "
+                "is 3. Try the determinant again.",
             ),
             (
                 "It is a minimum, and the two positive bends along the axes are enough to show it.",
@@ -72,22 +72,22 @@ QUESTIONS = [
         lines=[
             "3 t^2 - 12 t + 20",
             "3 (t^2 - 4 t) + 20",
-            "3 (t^2 - 4 t + 4 - 4) + 20",
-            "3 ((t - 2)^2 - 4) + 20",
+            "3 (t^2 - 4 t + 4) - 4 + 20",
             "3 (t - 2)^2 - 4 + 20",
             "3 (t - 2)^2 + 16",
         ],
-        answer=5,
-        also=["line 5", "5"],
+        answer=3,
+        also=["line 3", "3"],
         hints=["Put t = 0 into every line. They should all give 20.", "What does the 3 multiply?"],
         slips=[
             Slip(
                 "last-line",
-                6,
-                "Line 6 is not equal to line 1, but it only inherits an earlier mistake.",
-            ),
+                5,
+                "Line 5 is not equal to line 1, but it only inherits an earlier mistake.",
+            )
         ],
-        solution="The 3 multiplies the $-4$ as well, so the least value is $20 - 12 = 8$.",
+        solution=r"Adding 4 inside the bracket adds $3 \times 4$, so 12 must be taken away. The "
+        "least value is $20 - 12 = 8$.",
     ),
     Steps(
         "open-the-square",
@@ -95,7 +95,7 @@ QUESTIONS = [
         "at a time, to an expression in just $b_1$, $S_{xx}$, $S_{xy}$ and $S_{yy}$.",
         start="sum(((y_i - ybar) - b1 (x_i - xbar))^2)",
         form=Form(using="b1 Sxx Sxy Syy", sums="none"),
-        checkpoints=[("the square opened up and xᵢ still in view", Form(needs="x_i"))],
+        checkpoints=[("the square opened up but the sums not yet named", Form(needs="x_i"))],
         also=[
             [
                 "Σ(y − ȳ)² − 2b₁Σ(x − x̄)(y − ȳ) + b₁²Σ(x − x̄)²",

@@ -13,11 +13,11 @@ def correlation(x: np.ndarray, y: np.ndarray) -> float:
 QUESTIONS = [
     Expression(
         "weighted-fitted",
-        r"Let $d_1, \dots, d_n$ be any numbers. Write $\sum d_i \hat{y}_i$ without $\hat{y}_i$, "
+        r"Let $z_1, \dots, z_n$ be any numbers. Write $\sum z_i \hat{y}_i$ without $\hat{y}_i$, "
         "with a separate sum for each term and no constant inside a sum.",
-        start="sum(d_i yhat_i)",
-        answer="beta0hat sum(d_i) + beta1hat sum(x_i d_i)",
-        also=["β̂₁Σdᵢxᵢ + β̂₀Σdᵢ", "b0 sum(d) + b1 sum(x d)"],
+        start="sum(z_i yhat_i)",
+        answer="beta0hat sum(z_i) + beta1hat sum(x_i z_i)",
+        also=["β̂₁Σzᵢxᵢ + β̂₀Σzᵢ", "b0 sum(z) + b1 sum(x z)"],
         form=Form(without="yhat_i", sums="split"),
         hints=[
             "Put β̂₀ + β̂₁xᵢ in the place of ŷᵢ, and multiply out.",
@@ -26,29 +26,29 @@ QUESTIONS = [
         slips=[
             Slip(
                 "lost-factor",
-                "beta0hat sum(d_i) + beta1hat sum(x_i)",
-                "dᵢ multiplies both terms of ŷᵢ, the second as well.",
+                "beta0hat sum(z_i) + beta1hat sum(x_i)",
+                "zᵢ multiplies both terms of ŷᵢ, the second as well.",
             ),
             Slip(
                 "constant-alone",
-                "n beta0hat + beta1hat sum(x_i d_i)",
-                "β̂₀ is not summed on its own here: each term is β̂₀dᵢ.",
+                "n beta0hat + beta1hat sum(x_i z_i)",
+                "β̂₀ is not summed on its own here: each term is β̂₀zᵢ.",
             ),
             Slip(
                 "product-of-sums",
-                "beta0hat sum(d_i) + beta1hat sum(x_i) sum(d_i)",
-                "Σxᵢdᵢ multiplies first and then adds. It is not (Σxᵢ)(Σdᵢ).",
+                "beta0hat sum(z_i) + beta1hat sum(x_i) sum(z_i)",
+                "Σxᵢzᵢ multiplies first and then adds. It is not (Σxᵢ)(Σzᵢ).",
             ),
             Slip(
                 "x-outside",
-                "beta0hat sum(d_i) + beta1hat x_i sum(d_i)",
+                "beta0hat sum(z_i) + beta1hat x_i sum(z_i)",
                 "xᵢ differs from term to term, so it has to stay inside the sum.",
             ),
         ],
         working=[
-            ("sum(d_i (beta0hat + beta1hat x_i))", "write out ŷᵢ"),
-            ("sum(beta0hat d_i + beta1hat x_i d_i)", "multiply out"),
-            ("beta0hat sum(d_i) + beta1hat sum(x_i d_i)", "split; constants outside"),
+            ("sum(z_i (beta0hat + beta1hat x_i))", "write out ŷᵢ"),
+            ("sum(beta0hat z_i + beta1hat x_i z_i)", "multiply out"),
+            ("beta0hat sum(z_i) + beta1hat sum(x_i z_i)", "split; constants outside"),
         ],
     ),
     Function(
@@ -193,7 +193,10 @@ QUESTIONS = [
             ),
         ],
         answer="b",
-        hints=["Go back to each proof. Did it use Σeᵢ = 0, and does it still need to?"],
+        hints=[
+            "Only Σxᵢeᵢ = 0 is left. Which option needs nothing else?",
+            "Put slope × xᵢ in the place of ŷᵢ, and take the slope outside the sum.",
+        ],
     ),
     Written(
         "tutoring-claim",
