@@ -58,7 +58,10 @@ def fit(
         left = f" left after dropping {rows - n} with a missing value" if n < rows else ""
         raise ValueError(f"A line needs at least two points, but got {n}{left}.")
     if solution.sxx == 0:
-        raise ValueError(f"{x.name} does not vary (it is always {x.values[0]}), so no slope fits.")
+        raise ValueError(
+            f"{x.name} does not vary (it is always {x.values[0]}), "
+            "so the data cannot choose a slope."
+        )
 
     line = Fit(x, y, solution, intercept, rows - n)
     slope = line.slope

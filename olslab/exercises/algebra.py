@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Derivative, Expr, Gt, Ne, S, Symbol
+from sympy import Derivative, Expr, Gt, Indexed, Ne, S, Symbol
 
 from olslab.exercises.forms import Form, names_in, same_writing
 from olslab.exercises.judgement import Judgement
@@ -15,6 +15,7 @@ from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 from olslab.symbolic.derivations import Derivation, Entry, entry, facts, follows, is_equation
 from olslab.symbolic.errors import Unreadable
+from olslab.symbolic.ordering import textbook
 from olslab.symbolic.prover import Setting
 from olslab.symbolic.scalars import ShapeMismatch
 from olslab.symbolic.spelling import suggestion
@@ -37,6 +38,18 @@ NOT_WRONG = "That does not make it wrong. Try a plainer way of writing it."
 
 def sides_of(*lines: Entry) -> list[Expr]:
     return [side for line in lines for sides in line for side in sides]
+
+
+def _of_trial(answer: Any) -> Any:
+    """An answer with each ŷᵢ and eᵢ written out for the line b₀ + b₁x."""
+    if isinstance(answer, list | tuple):
+        return type(answer)(map(_of_trial, answer))
+    for name in answer.atoms(Indexed):
+        if name.base in (N.yhat, N.e):
+            line = N.b0 + N.b1 * N.x[name.indices]
+            meaning = line if name.base == N.yhat else N.y[name.indices] - line
+            answer = trees.replaced(answer, name, textbook(meaning))
+    return answer
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -94,12 +107,26 @@ class Algebra(Question):
         reasons = [""] * len(self.opening) + [reason for _, reason in self.working]
         return Derivation.proved(lines, reasons, self.given, self.assuming).render(rich)
 
+    def _judge(self, answer: Any) -> Judgement:
+        judgement = self._weigh(answer)
+        # Before there is a best line, ŷᵢ and eᵢ are the trial line's.
+        on_trial = self.names & set(TRIAL) and not self.names & {*BEST, N.yhat, N.e}
+        if judgement.status != "correct" and on_trial and (other := _of_trial(answer)) != answer:
+            second = self._weigh(other)
+            if second.status == "correct" or (second.slip and not judgement.slip):
+                return second
+        return judgement
+
+    def _weigh(self, answer: Any) -> Judgement:
+        raise NotImplementedError
+
     def in_our_names(self, line: Entry) -> Entry:
         """Refuse names that mean nothing here. Where only b₁ or β̂₁ is in play, take either."""
         used = names_in(sides_of(line))
         known = {str(name) for name in self.names | (N.LATEX.keys() - UNDEFINED)}
         for name in sorted({str(name) for name in used} - known):
-            raise Unreadable(f"“{name}” has no meaning in this question. {suggestion(name)}")
+            advice = "Keep to the symbols that it uses." if len(name) < 3 else suggestion(name)
+            raise Unreadable(f"“{name}” has no meaning in this question. {advice}")
         for ours, theirs in ((TRIAL, BEST), (BEST, TRIAL)):
             if self.names & set(ours) and not self.names & set(theirs) and not used & set(ours):
                 for old, new in zip(theirs, ours, strict=True):
@@ -196,7 +223,7 @@ class Expression(Algebra):
             raise Unreadable("Give one expression, not a list.")
         return entry(answer.strip().removeprefix("=") if isinstance(answer, str) else answer)
 
-    def _judge(self, answer: Entry) -> Judgement:
+    def _weigh(self, answer: Entry) -> Judgement:
         *labels, last = answer[0]
         # "Sxx = …" and "b1 = …" name the answer before they give it.
         for label in labels:
@@ -230,7 +257,7 @@ class Equation(Algebra):
             raise Unreadable(f"Give from one to {MAX_EQUATIONS} equations.")
         return entry(parts)
 
-    def _judge(self, answer: Entry) -> Judgement:
+    def _weigh(self, answer: Entry) -> Judgement:
         line = self.in_our_names(answer)
         subject = self.goal[0][0]
         if self.form.solved_for is not None and len(self.goal) == len(sides_of(line)) == 1:

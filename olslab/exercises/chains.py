@@ -74,7 +74,7 @@ class Steps(Algebra):
                 raise
         return entries
 
-    def _judge(self, answer: list[Entry]) -> Judgement:
+    def _weigh(self, answer: list[Entry]) -> Judgement:
         answer = [self.in_our_names(line) for line in answer]
         return replace(self._verdict(answer), understood=tuple(line[0] for line in answer))
 

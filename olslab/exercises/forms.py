@@ -28,7 +28,7 @@ class Form:
     solved_for
         The name that is to stand alone on one side.
     sums
-        "none"; "one"; "split", for sums that each hold only a product such as xᵢyᵢ; or
+        "none"; "one"; "several"; "split", for sums that each hold only a product such as xᵢyᵢ; or
         "uncentred", for sums in which no mean meets a data value.
     expanded
         No bracket is left to multiply out.
@@ -38,7 +38,7 @@ class Form:
     without: Any = ()
     needs: Any = ()
     solved_for: Any = None
-    sums: Literal["none", "one", "split", "uncentred"] | None = None
+    sums: Literal["none", "one", "several", "split", "uncentred"] | None = None
     expanded: bool = False
 
     def complaint(self, line: Entry) -> str:
@@ -61,9 +61,13 @@ class Form:
             return "Write it without a sum."
         if self.sums == "one" and len(sums) != 1:
             return "Write it with exactly one sum."
-        if self.sums == "split" and not (sums and all(map(_is_split, sums))):
+        if self.sums == "several" and len(sums) < 2:
+            return "Split it into several sums."
+        if self.sums and self.sums != "none" and not sums:
+            return "Write it in terms of sums, such as Σxᵢ."
+        if self.sums == "split" and not all(map(_is_split, sums)):
             return "Write it with a separate sum for each term, and constants outside the sums."
-        if self.sums == "uncentred" and not (sums and all(map(_is_uncentred, sums))):
+        if self.sums == "uncentred" and not all(map(_is_uncentred, sums)):
             return "Write it with sums of the raw data, such as Σxᵢ², and take the means outside."
         if banned:
             return f"Write it without {_spelt(banned)}."

@@ -118,3 +118,15 @@ def test_the_lesson_runs_with_the_model_answers(number, tmp_path):
     NotebookClient(lesson, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
     tally = cells[-1].outputs[0].data["text/plain"]
     assert re.match(rf"Lesson {number}: (\d) of \1 exercises solved", tally)
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("second-normal-equation", ["dSSE/db1 = 0", "sum(x y) = b0 sum(x) + b1 sum(x^2)"]),
+        ("solve-for-slope", ["b1 - Sxy/Sxx = 0", "b1 = Sxy/Sxx"]),
+        ("open-the-square", ["sum((b1 (x - xbar) - (y - ybar))^2)", "Syy - 2 b1 Sxy + b1^2 Sxx"]),
+    ],
+)
+def test_a_line_of_padding_is_no_checkpoint(name, lines):
+    assert "a step is missing" in practice.find(name).judge(lines).message

@@ -108,7 +108,7 @@ QUESTIONS = [
         "a time, until $b_1$ stands alone on one side.",
         start="n xbar (ybar - b1 xbar) + b1 sum(x_i^2) = sum(x_i y_i)",
         form=Form(solved_for="b1", using="x_i y_i xbar ybar Sxx Sxy"),
-        checkpoints=[("the bracket multiplied out", Form(expanded=True))],
+        checkpoints=[("the bracket multiplied out", Form(expanded=True, needs="x_i y_i"))],
         also=[
             ["b₁Σx² − nb₁x̄² = Σxy − nx̄ȳ", "b₁ = (Σxy − nx̄ȳ)/(Σx² − nx̄²)"],
             "n xbar ybar - n b1 xbar^2 + b1 sum(x^2) = sum(x y)\nSxy = b1 Sxx\nSxy/Sxx = b1",

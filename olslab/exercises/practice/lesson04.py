@@ -95,13 +95,14 @@ QUESTIONS = [
         "at a time, to an expression in just $b_1$, $S_{xx}$, $S_{xy}$ and $S_{yy}$.",
         start="sum(((y_i - ybar) - b1 (x_i - xbar))^2)",
         form=Form(using="b1 Sxx Sxy Syy", sums="none"),
-        checkpoints=[("the square opened up but the sums not yet named", Form(needs="x_i"))],
+        checkpoints=[("the square opened up and the sum split", Form(sums="several"))],
         also=[
             [
                 "Σ(y − ȳ)² − 2b₁Σ(x − x̄)(y − ȳ) + b₁²Σ(x − x̄)²",
                 "b₁² Sxx − 2 b₁ Sxy + Syy",
             ],
-            "Syy + sum(b1^2 (x - xbar)^2 - 2 b1 (x - xbar) (y - ybar))\nSyy + b1 (b1 Sxx - 2 Sxy)",
+            "sum((y - ybar)^2) + sum(b1^2 (x - xbar)^2 - 2 b1 (x - xbar) (y - ybar))\n"
+            "Syy + b1 (b1 Sxx - 2 Sxy)",
         ],
         hints=[
             "Use (p − q)² = p² − 2pq + q², with p = yᵢ − ȳ and q = b₁(xᵢ − x̄). Keep the small "
