@@ -19,8 +19,8 @@ c.ClearSolutions.code_stub = {{"python": "...  # your answer, in place of the do
 c.Execute.timeout = {CELL_SECONDS}
 # The rubrics that a marker sees in formgrader stay out of nbgrader's feedback.
 c.GenerateFeedback.preprocessors.prepend(["nbconvert.preprocessors.TagRemovePreprocessor"])
+c.GenerateFeedback.HTMLExporter.TagRemovePreprocessor.remove_cell_tags = {{"rubric"}}
 c.TagRemovePreprocessor.enabled = True
-c.TagRemovePreprocessor.remove_cell_tags = {{"rubric"}}
 """
 
 

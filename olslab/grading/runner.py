@@ -117,7 +117,7 @@ class Launcher(ExitStack):
             environment = {"PATH": path, "HOME": SCRATCH, "TMPDIR": SCRATCH, "USER": "student"}
         else:
             environment = dict(os.environ)
-        imports = os.pathsep.join(map(str, [*sandbox.libraries(), sandbox.PACKAGE.parent]))
+        imports = os.pathsep.join(map(str, [sandbox.PACKAGE.parent, *sandbox.libraries()]))
         process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,

@@ -140,4 +140,5 @@ def _moodle(rows: list[list[str]], column: str | None) -> tuple | None:
     place = _pick(dict(enumerate(header)), column) if column else place
     emails = [{cell.strip() for cell in row[:place] if "@" in cell} for row in body]
     ids = [{_PARTICIPANT.sub(r"\1", _at(r, first)), *e} for r, e in zip(body, emails, strict=True)]
-    return _index(body, ids), place, header[place], _at(body[0], most)
+    maxima = filter(_NUMBER.fullmatch, (_at(row, most) for row in body))
+    return _index(body, ids), place, header[place], next(maxima, "")

@@ -87,12 +87,12 @@ def _state(variables: dict[str, Any], name: str) -> tuple[bool, str]:
         if "unreadable" in taken:
             raise Unreadable(taken["unreadable"])
         if "outcomes" not in taken:
-            return True, f"✓ `{name}` is read as {_typeset(kind.read(taken.get('value')))}"
+            return True, f"`{name}` is read as {_typeset(kind.read(taken.get('value')))}"
         if "blank" in (outcome := taken["outcomes"][0]):
             raise Blank
         if trial and "error" in outcome:
             return False, f"✗ `{name}` fails on a trial run.\n\n{code_block(outcome['error'])}"
-        return True, f"✓ `{name}` is a function{' and returns numbers' if trial else ''}."
+        return True, f"`{name}` is a function{' and returns numbers' if trial else ''}."
     except Blank:
         return False, f"*`{name}` is not answered yet.*"
     except Unreadable as error:

@@ -33,6 +33,12 @@ def new_course(template, root, students):
     return root
 
 
+def share_of_memory(process):
+    """Bytes, with a page that forks share counted once, where the system can tell."""
+    memory = process.memory_full_info()
+    return getattr(memory, "pss", memory.rss)
+
+
 def timed(root, *command):
     """Seconds, and the peak in MB of the command with its workers and their kernels."""
     start, peak = time.perf_counter(), 0
@@ -41,9 +47,9 @@ def timed(root, *command):
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                peak = max(peak, sum(map(share_of_memory, family)))
             with suppress(psutil.TimeoutExpired):
-                process.wait(0.5)
+                process.wait(1)
         if process.wait():
             log.seek(0)
             raise subprocess.SubprocessError(log.read().decode()[-2000:])

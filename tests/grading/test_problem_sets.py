@@ -116,3 +116,14 @@ def test_the_check_before_handing_in(monkeypatch, kind, answer, shown):
     monkeypatch.setattr(student, "_asked", {})
     exec("ready(kind, 'answer', 1)", {"ready": student.ready, "kind": kind, "answer": answer})
     assert shown in pages[0]
+
+
+def test_the_question_in_the_instructors_guide_works(monkeypatch):
+    monkeypatch.setattr(student, "_asked", {})
+    guide = (notebooks_dir().parent / "docs/instructors.md").read_text(encoding="utf-8")
+    answer, tests = re.findall(r"(?s)```python\n(.*?)```", guide)
+    variables = {}
+    exec("\n".join(["student_id = 1", source("ps1").source["ps1_setup"].text, answer]), variables)
+    exec(tests, variables)
+    with pytest.raises(AssertionError, match="Not right"):
+        exec(tests, variables | {"sse_flat": "Syy"})
