@@ -34,6 +34,8 @@ def test_the_names_in_statsmodels_mean_what_the_sheet_says():
     x, y = nebulae["distance"].to_numpy(), nebulae["velocity"].to_numpy()
     ours, theirs = fit(x, y), sm.OLS(y, sm.add_constant(x)).fit()
     meanings = {
+        "exog": sm.add_constant(x),
+        "endog": y,
         "params": [ours.intercept, ours.slope],
         "fittedvalues": ours.fitted,
         "resid": ours.residuals,
@@ -47,5 +49,5 @@ def test_the_names_in_statsmodels_mean_what_the_sheet_says():
     column = " ".join(row.split("|")[5] for row in NOTATION.source.splitlines() if "|" in row)
     assert re.findall(r"`(\w+)`", column) == list(meanings)
     for name, value in meanings.items():
-        owner = theirs if hasattr(theirs, name) else theirs.get_influence()
+        owner = next(o for o in (theirs, theirs.model, theirs.get_influence()) if hasattr(o, name))
         assert getattr(owner, name) == approx(value), name

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from olslab import fit
 from olslab.symbolic import EQUAL_VARIANCE, MEAN_ZERO, UNCORRELATED, prove
 from tests.lessons.running import NOTEBOOKS, variables
 
@@ -37,6 +38,15 @@ def test_the_lines_agree_best_at_the_mean_dose(lesson):
 def test_the_slopes_are_bell_shaped(lesson):
     misses = abs(lesson["slopes"] - 1.5) / (2 / np.sqrt(42))
     assert [np.mean(misses < sds) for sds in (1, 2)] == approx([0.683, 0.954], abs=0.015)
+
+
+def test_halving_the_sd_takes_over_four_times_as_many_evenly_spaced_points():
+    def sxx(size):
+        x = np.linspace(0, 5, size)
+        return fit(x, x).sxx
+
+    assert all(sxx(4 * size) < 4 * sxx(size) for size in range(3, 26))
+    assert sxx(50) > 4 * sxx(10)
 
 
 def test_the_rival_is_unbiased_and_loses_in_the_long_run(lesson):

@@ -94,6 +94,7 @@ def test_engels_intervals_are_too_wide_for_the_poor_and_too_narrow_for_the_rich(
 def test_carbon_dioxide_outruns_its_interval(lesson):
     _, high = lesson["early"].prediction_interval(lesson["last"].date)
     assert 12 < lesson["last"].co2 - high < 13
+    assert abs(lesson["early"].residuals).max() < 5
 
 
 def test_every_species_reverses_the_pooled_slope(lesson):

@@ -15,7 +15,7 @@ from olslab.exercises import (
 )
 
 
-def parabola(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+def fit_parabola(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     design = np.column_stack([np.ones(len(x)), x, x**2])
     return np.linalg.solve(design.T @ design, design.T @ y)
 
@@ -116,13 +116,8 @@ QUESTIONS = [
             Slip(
                 "old-residual",
                 "sum(z_i (y_i - b0 - b1 x_i)) = 0",
-                "The residual has changed too: it now ends in −b₂zᵢ.",
-            ),
-            Slip(
-                "named-residual",
-                "sum(z_i e_i) = 0",
-                "The idea is right, but eᵢ is our name for the residual with x alone. Write the "
-                "new residual out in full.",
+                "The idea is right, but that is the residual with x alone. Write the new one out "
+                "in full: it ends in −b₂zᵢ.",
             ),
             Slip(
                 "x-dropped",
@@ -140,7 +135,7 @@ QUESTIONS = [
         "A column can hold anything that you can compute from the data. Write a function that "
         r"fits the curve $\hat{y} = b_0 + b_1 x + b_2 x^2$ to two NumPy arrays by least squares, "
         "and returns $b_0$, $b_1$ and $b_2$ in that order.",
-        answer=parabola,
+        answer=fit_parabola,
         data=curved_samples,
         also=[
             lambda x, y: tuple(np.polyfit(x, y, 2)[::-1]),
@@ -154,7 +149,7 @@ QUESTIONS = [
         slips=[
             Slip(
                 "reversed",
-                lambda x, y: parabola(x, y)[::-1],
+                lambda x, y: fit_parabola(x, y)[::-1],
                 "The numbers are right but backwards. They come in the order of the columns.",
             ),
             Slip(

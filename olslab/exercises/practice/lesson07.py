@@ -1,7 +1,6 @@
 """Lesson 7: what another sample would give."""
 
 from math import sqrt
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from olslab.exercises import Choice, Expression, Form, Function, Number, Slip, W
 from olslab.exercises.functions import samples
 
 
-def estimate_sigma(x: Any, y: Any) -> float:
+def estimate_sigma(x: np.ndarray, y: np.ndarray) -> float:
     return np.sqrt(olslab.fit(x, y).sse / (len(x) - 2))
 
 
@@ -111,7 +110,7 @@ QUESTIONS = [
         "covariance-of-estimates",
         "The rule for variances has a twin for two sets of weights: "
         r"$\mathrm{Cov}(\sum w_i y_i, \sum d_i y_i) = \sigma^2 \sum w_i d_i$. Use it to write "
-        r"$\mathrm{Cov}(\hat\beta_0, \hat\beta_1)$ without $k_i$.",
+        r"$\mathrm{Cov}(\hat\beta_0, \hat\beta_1)$ in terms of $\sigma$, $\bar{x}$ and $S_{xx}$.",
         start="Cov(beta0hat, beta1hat)",
         answer="-sigma^2 xbar / Sxx",
         also=["−x̄σ²/Σ(xᵢ − x̄)²", "sigma^2 (0 - xbar (1/S_xx))"],
@@ -122,6 +121,12 @@ QUESTIONS = [
         ],
         slips=[
             Slip("lost-minus", "sigma^2 xbar / Sxx", "The intercept's weights have −x̄kᵢ in them."),
+            Slip(
+                "uncorrelated",
+                "0",
+                "The errors are uncorrelated, but both estimates are made from the same errors. "
+                "Multiply their weights and add up.",
+            ),
             Slip("lost-sigma", "-xbar / Sxx", "That is the sum of the products. Multiply by σ²."),
             Slip(
                 "weights-add-to-one",
@@ -140,14 +145,17 @@ QUESTIONS = [
     Function(
         "code-sigma",
         r"Write a function that takes two arrays and returns $\hat\sigma$. You may take the SSE "
-        "from `olslab.fit(x, y).sse`.",
+        "from `olslab.fit(x, y).sse`. For $n$ use `len(x)`, since `n` here is a symbol.",
         answer=estimate_sigma,
         also=[
             lambda x, y: olslab.fit(x, y).sigma,
             lambda x, y: np.std(olslab.fit(x, y).residuals, ddof=2),
         ],
         data=lambda rng: samples(rng, least=3),
-        hints=["n is len(x).", "Divide the SSE by the degrees of freedom, then use np.sqrt."],
+        hints=[
+            "First find σ̂². How many degrees of freedom does a line leave?",
+            "Divide the SSE by len(x) - 2, in brackets, then use np.sqrt.",
+        ],
         slips=[
             Slip(
                 "over-n",

@@ -8,10 +8,10 @@ import olslab
 from olslab.exercises import Choice, Expression, FindError, Function, Number, Slip, Written
 from olslab.exercises.functions import samples
 
-SLOPE, SE, SIGMA = 454.16, 75.237, 232.91  # of Hubble's nebulae
+SLOPE, SE, SIGMA = 454.16, 75.237, 232.91  # of Hubble's galaxies
 
 
-def margin(x: Any, y: Any, x_new: float, t_star: float) -> float:
+def margin(x: np.ndarray, y: np.ndarray, x_new: float, t_star: float) -> float:
     line = olslab.fit(x, y)
     return t_star * line.sigma * np.sqrt(1 + 1 / line.n + (x_new - line.xbar) ** 2 / line.sxx)
 
@@ -53,7 +53,7 @@ QUESTIONS = [
             Slip(
                 "seedlings-df",
                 SLOPE + 3.7074 * SE,
-                "6 degrees of freedom were for eight seedlings. There are 24 nebulae.",
+                "6 degrees of freedom were for eight seedlings. There are 24 galaxies.",
             ),
         ],
         solution=r"With 22 degrees of freedom $t^* = 2.819$, and $454.2 + 2.819 \times 75.2 = 666$."
@@ -120,6 +120,12 @@ QUESTIONS = [
         ],
         slips=[
             Slip("not-squared", "a sigma^2 / Sxx", "A factor comes out of a variance squared."),
+            Slip(
+                "height-kept",
+                "sigma^2 (1/n + a^2 / Sxx)",
+                "The 1/n is doubt about the line's height. Both ends share it, so it cancels.",
+            ),
+            Slip("sd", "a sigma / sqrt(Sxx)", "That is the SD. The variance is its square."),
             Slip("slope-only", "sigma^2 / Sxx", "That is for a step of 1. This step is a."),
             Slip(
                 "variances-added",
@@ -163,7 +169,8 @@ QUESTIONS = [
         "code-prediction-margin",
         "Write a function that returns the margin (half the width) of the interval in which one "
         "new observation at `x_new` should fall. Use the multiplier `t_star` that it is given. "
-        "The result of `olslab.fit(x, y)` has `n`, `xbar`, `sxx` and `sigma`.",
+        "Start with `line = olslab.fit(x, y)`, and work from `line.n`, `line.xbar`, `line.sxx` and "
+        "`line.sigma`.",
         answer=margin,
         also=[
             lambda x, y, x_new, t: t * olslab.fit(x, y).sigma * (1 + _line_part(x, x_new)) ** 0.5,
@@ -206,6 +213,11 @@ QUESTIONS = [
                 "That is right for 95% only. Use t_star, so that it works at any level.",
             ),
             Slip(
+                "whole-width",
+                lambda x, y, x_new, t: 2 * margin(x, y, x_new, t),
+                "That is the whole width. The margin is half of it.",
+            ),
+            Slip(
                 "no-multiplier",
                 lambda x, y, x_new, t: margin(x, y, x_new, 1),
                 "That is the standard error. Multiply it by t*.",
@@ -215,14 +227,14 @@ QUESTIONS = [
     Written(
         "why-hubble-missed",
         "The 95% interval from Hubble's data runs from 298 to 610, nowhere near 70. Was he just "
-        "among the unlucky 5%? Would the bootstrap have saved him, or more nebulae measured in "
+        "among the unlucky 5%? Would the bootstrap have saved him, or more galaxies measured in "
         "the same way?",
         answer="No. The miss is about five standard errors, far too much for ordinary luck. An "
         "interval measures only how the slope varies from sample to sample, supposing that the "
         "model and the measurements are right. Distances that are all too small make every "
         "sample's slope too steep, and leave no trace in the scatter about the line. More such "
-        "nebulae would give a narrower interval about the same wrong value, and the bootstrap only "
-        "redraws the same wrong distances.",
+        "galaxies would give a narrower interval about the same wrong value, and the bootstrap "
+        "only redraws the same wrong distances.",
         rubric=[
             "says that an interval covers the luck of the sample only",
             "names the shared error in the distances as the cause",

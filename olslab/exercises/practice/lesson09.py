@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import olslab
 from olslab import datasets
 from olslab.estimator import fit
 from olslab.exercises import Choice, Expression, Form, Function, Number, Slip, Steps, Written
@@ -9,7 +10,7 @@ from olslab.exercises.functions import samples
 
 
 def cooks_distances(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    line = fit(x, y)
+    line = olslab.fit(x, y)
     leverage = 1 / len(x) + (x - x.mean()) ** 2 / line.sxx
     return line.residuals**2 / (2 * line.sigma**2) * leverage / (1 - leverage) ** 2
 
@@ -76,6 +77,11 @@ QUESTIONS = [
                 "That is how far the fitted value rises. The residual gets the rest of the 10.",
             ),
             Slip(
+                "leverage-only",
+                1 / 8 + 3.5**2 / 42,
+                "That is the leverage: the share of the extra 10 by which the line follows.",
+            ),
+            Slip(
                 "no-lift",
                 10 * (1 - 3.5**2 / 42),
                 "The leverage has a term 1/n too: the whole line rises with ȳ.",
@@ -94,7 +100,7 @@ QUESTIONS = [
         r"Start from $\sum h_i$ and bring it, a line at a time, to a plain number.",
         start="sum(h_i)",
         form=Form(using="", without="n", sums="none"),
-        checkpoints=[("the formula for hᵢ put in", Form(without="h_i", needs="x_i"))],
+        checkpoints=[("the formula for hᵢ put in", Form(without="h_i", needs="x_i xbar"))],
         also=[
             ["Σ(1/n) + Σ((xᵢ − x̄)²)/Sxx", "1 + 1", "2"],
             "sum(1/n + k_i (x_i - xbar))\n1 + sum(k_i (x_i - xbar))\n2",

@@ -100,14 +100,14 @@ QUESTIONS = [
         tolerance=1e-3,
         hints=[
             "As in lesson 8: the slope, minus and plus t* standard errors.",
-            "Leave 2.5% in each tail, so p = 0.975. The line uses up two degrees of freedom.",
+            "Leave 2.5% in each tail: ask ppf for 0.975. The line uses two degrees of freedom.",
             "t* is stats.t.ppf(0.975, len(x) - 2); the standard error is linregress's stderr.",
         ],
         slips=[
             Slip(
                 "one-tail",
                 lambda x, y: fit(x, y).slope_interval(0.9),
-                "p = 0.95 leaves 5% in each tail, which makes a 90% interval.",
+                "ppf(0.95, …) leaves 5% in each tail, which makes a 90% interval.",
             ),
             Slip(
                 "normal-multiplier",
@@ -139,7 +139,10 @@ QUESTIONS = [
         answer="(1 - r^2) Syy / (n - 2)",
         also=["(Syy − r²Syy)/(n − 2)", "S_yy (1 - r)(1 + r) / (n-2)"],
         form=Form(using="r Syy"),
-        hints=["σ̂² is the SSE over n − 2.", "From lesson 5, r² = R² = 1 − SSE/Syy."],
+        hints=[
+            "σ̂² is the SSE over n − 2.",
+            "From lesson 5, the line explains the share r² of Syy. The SSE is the rest.",
+        ],
         slips=[
             Slip("r-unsquared", "(1 - r) Syy / (n - 2)", "The share explained is r², not r."),
             Slip(
