@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from olslab.inputs import complete_rows, matched, new_values
-from olslab.solved import Solved, copy_and_solve
+from olslab.solver.solved import Solved, copy_and_solve
 from olslab.summary import Summary, describe, infer
 
 

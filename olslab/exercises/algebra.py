@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sympy import Derivative, Expr, Gt, Indexed, Ne, S, Symbol
+from sympy import Derivative, Expr, Gt, ImmutableMatrix, Indexed, Ne, S, Symbol
 
 from olslab.exercises.forms import Form, names_in, same_writing
 from olslab.exercises.judgement import Judgement
@@ -16,8 +16,8 @@ from olslab.symbolic import trees
 from olslab.symbolic.derivations import Derivation, Entry, entry, facts, follows, is_equation
 from olslab.symbolic.errors import Unreadable
 from olslab.symbolic.ordering import textbook
-from olslab.symbolic.prover import Setting
-from olslab.symbolic.scalars import ShapeMismatch
+from olslab.symbolic.prover import Setting, expression
+from olslab.symbolic.scalars import MAX_SIZE, ShapeMismatch
 from olslab.symbolic.spelling import suggestion
 from olslab.symbolic.verdict import Verdict, formula, small_print
 from olslab.symbolic.witness import amount
@@ -220,11 +220,16 @@ class Expression(Algebra):
     @staticmethod
     def _read(answer: Any) -> Entry:
         if isinstance(answer, list | tuple):
-            raise Unreadable("Give one expression, not a list.")
+            entries = [expression(part) for part in answer[: MAX_SIZE + 1]]
+            if len(answer) > MAX_SIZE or any(map(trees.is_matrix, entries)):
+                raise Unreadable("Give one expression, or the entries of one column.")
+            return ((ImmutableMatrix(entries) if len(entries) > 1 else entries[0],),)
         return entry(answer.strip().removeprefix("=") if isinstance(answer, str) else answer)
 
     def _weigh(self, answer: Entry) -> Judgement:
         *labels, last = answer[0]
+        if isinstance(last, ImmutableMatrix) and not trees.is_matrix(self.goal[0][0]):
+            raise Unreadable("Give one expression, not a list.")
         # "Sxx = …" and "b1 = …" name the answer before they give it.
         for label in labels:
             taken = {N.n, *N.DEFINITIONS, *names_in(sides_of(self.goal))}

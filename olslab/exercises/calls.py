@@ -2,6 +2,7 @@
 
 import copy
 import ctypes
+import re
 import threading
 import traceback
 import warnings
@@ -12,6 +13,9 @@ import numpy as np
 
 SECONDS = 5
 MAX_VALUES = 100_000
+SYMBOLIC = (
+    "It uses a SymPy symbol, such as n or Sxx, that holds no number. Use the arguments."
+)
 
 Outcome = dict[str, Any]  # one of "value" (a number or nested lists), "error" and "blank"
 
@@ -48,6 +52,8 @@ def _run(function: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
     except BaseException as error:
         if isinstance(error, NotImplementedError) or "'ellipsis'" in str(error):
             return {"blank": True}
+        if re.search(r"argument \d of type (Add|Mul|Pow|Symbol)", str(error)):  # from NumPy
+            return {"error": SYMBOLIC}
         return {"error": _own_error(function, error)}
     code = getattr(function, "__code__", None)
     empty = code is not None and len(code.co_code) <= len(_empty.__code__.co_code) + 2
@@ -57,7 +63,7 @@ def _run(function: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
     if any(part is None for part in parts):
         return {"error": "It returned None. Is a return statement missing?"}
     if any(getattr(part, "free_symbols", None) for part in parts):
-        return {"error": "It returned algebra in SymPy's symbols. Work from the arguments alone."}
+        return {"error": SYMBOLIC}
     try:
         values = np.asarray(result)
         if values.dtype.kind not in "biufO" or values.size > MAX_VALUES:

@@ -10,7 +10,6 @@ from sympy import Basic, Expr, Indexed, IndexedBase, MatrixSymbol, Mul, Sum, Sym
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 from olslab.symbolic.derivations import Entry
-from olslab.symbolic.printing import as_text
 from olslab.symbolic.reading import read
 from olslab.symbolic.verdict import listed
 
@@ -97,9 +96,8 @@ def _names(names: Any) -> set[Any]:
 
 
 def _spelt(names: Iterable[Any]) -> str:
-    return listed(
-        sorted(as_text(name[N.i] if isinstance(name, IndexedBase) else name) for name in names)
-    )
+    spelt = (f"{name.name}_i" if isinstance(name, IndexedBase) else name.name for name in names)
+    return listed(sorted(spelt))
 
 
 def _solves(sides: Sequence[Expr], name: Any) -> bool:

@@ -88,6 +88,10 @@ def test_a_students_text_stays_inside_its_code_block():
     assert page.endswith("````")
 
 
+def test_a_list_is_a_column():
+    assert olslab.check("x-transpose-y", ["sum(y_i)", total(x[i] * y[i])]).status == "correct"
+
+
 def test_equations():
     slope = Equation(
         "slope",

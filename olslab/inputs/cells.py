@@ -1,5 +1,6 @@
 """A column of Python objects -> an array of numbers, dates or durations."""
 
+import re
 import sys
 from datetime import UTC, date, datetime, timedelta
 from fractions import Fraction
@@ -87,10 +88,9 @@ def _text_problem(texts: dict[int, Any]) -> tuple[int, str]:
         try:
             float(text)
         except ValueError:
-            return row, (
-                "A line needs numbers: correct it, or mark it as missing. "
-                "Dates stored as text need pandas.to_datetime."
-            )
+            advice = "A line needs numbers: correct it, or mark it as missing."
+            dated = re.search(r"\d", str(text))
+            return row, advice + " Dates stored as text need pandas.to_datetime." * bool(dated)
     return next(iter(texts)), "Convert numbers stored as text with float or pandas.to_numeric."
 
 

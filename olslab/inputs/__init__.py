@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from olslab.cells import from_objects, row_name
+from olslab.inputs.cells import from_objects, row_name
 
 _PLAIN = frozenset(map(np.dtype, ["float64", "float32", "int64", "int32"]))
 

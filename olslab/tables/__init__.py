@@ -15,8 +15,8 @@ from typing import IO, Any
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from olslab import spellings
-from olslab.spellings import MISSING, VALUE
+from olslab.tables import spellings
+from olslab.tables.spellings import MISSING, VALUE
 
 MAX_BYTES = 100_000_000
 _SAMPLE = 200  # the separator and the header are found from this many rows

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from olslab.floats import Exact, differences, empty, head_and_tail
+from olslab.solver.floats import Exact, differences, empty, head_and_tail
 
 BLOCK = 10_000  # points at a time: they stay in the cache, and BLAS starts no threads for them
 _TINY = 1e-150  # keeps the rounding steps from underflowing to 0

@@ -16,8 +16,8 @@ from math import frexp, fsum, inf, isfinite, ldexp, sqrt
 
 import numpy as np
 
-from olslab.floats import Exact, differences, empty, head_and_tail
-from olslab.trial import BLOCK, NO_COPIES, Copies, Line
+from olslab.solver.floats import Exact, differences, empty, head_and_tail
+from olslab.solver.trial import BLOCK, NO_COPIES, Copies, Line
 
 _ONES = empty(BLOCK, float)  # a dot product with ones is the quickest sum
 _ONES[:] = 1

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from olslab.floats import differences, empty, fits_floats
 from olslab.inputs import Column, ticks_per_day
 from olslab.solver import Solution, solve
-from olslab.trial import BLOCK, NO_COPIES
+from olslab.solver.floats import differences, empty, fits_floats
+from olslab.solver.trial import BLOCK, NO_COPIES
 
 
 def copy_and_solve(x: Column, y: Column, intercept: bool) -> Solution | None:
