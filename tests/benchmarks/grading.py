@@ -1,7 +1,7 @@
 """`olslab grade` beside `nbgrader autograde`, on distinct submissions to problem set 1.
 
 Both run as commands with their default settings, start-up included. nbgrader takes seconds for
-each submission, so by default it gets the first 30 of the class, and its start-up is taken off.
+each submission, so by default it gets the first 20 of the class, and its start-up is taken off.
 """
 
 import argparse
@@ -64,7 +64,7 @@ def marks(root):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=200, help="the size of the class")
-    parser.add_argument("--peer", type=int, default=30, help="how many of them nbgrader gets")
+    parser.add_argument("--peer", type=int, default=20, help="how many of them nbgrader gets")
     parser.add_argument("--large", type=int, default=2000, help="a second class; 0 for none")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
