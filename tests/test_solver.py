@@ -98,6 +98,16 @@ def test_unrelated_ratings_whose_rounding_errors_do_not_average_out(step):
     assert_digits(fit(x, y), exact_fit(x, y))
 
 
+@pytest.mark.parametrize("intercept", [0.01, 0.3, 1, 3])
+@pytest.mark.parametrize("scatter", [0.01, 0.2, 1])
+def test_on_either_side_of_needing_the_split(intercept, scatter):
+    """With three values of x, the roundings of b1·x repeat and cannot average out."""
+    rng = np.random.default_rng(0)
+    x = rng.choice(rng.uniform(0, 100, 3), 20_011)
+    y = intercept + 0.537 * x + scatter * rng.normal(size=len(x))
+    assert_digits(fit(x, y), exact_fit(x, y))
+
+
 def test_a_sample_that_misses_all_the_variation_is_corrected():
     x, y = np.zeros(30_000), np.random.default_rng(5).normal(10, size=30_000)
     x[[1, 2, 4]], y[[1, 2, 4]] = [1e6, 2e6, 3e6], [1e6 + 1, 2e6, 3e6 + 9]

@@ -86,11 +86,13 @@ def _refine(
             harmless = moved * moved <= max(16 * variance, margin * height * height)
         # If the sample missed some far points, their residuals may have been rounded.
         missed = passes == 1 and sum_xx > n * line.x_size**2 and explained > 1e4 * sse
+        if not line.split:  # the sample may have misled us about that too
+            missed = missed or line.needs_split(line.centre + xbar, sqrt(sxx / n), sqrt(sse / n))
         close = harmless and sum_ee <= 16 * sse and sum_xx <= 16 * sxx
         if (close and not missed) or passes == _MAX_PASSES:
             break
         line.recentre(xbar, sxx, sqrt(sse / n), n)
-        copies = NO_COPIES
+        copies, line.split = NO_COPIES, True
 
     if sse <= resolution or n == 1 + intercept:
         solution.sse = 0.0
@@ -122,6 +124,7 @@ def _start(x: np.ndarray, y: np.ndarray, intercept: bool, line: Line, safe: floa
     # Centring costs a sweep over long data, and gains little if x̄ is already near 0.
     line.centre = 0.0 if long and slope and abs(xbar) <= 2 * x_spread else xbar
     line.shorten(ybar - slope * xbar, slope, abs(xbar) + x_spread, sqrt(sse / n))
+    line.split = not long or line.needs_split(xbar, x_spread, sqrt(sse / n))
     return True
 
 
@@ -147,7 +150,7 @@ def _origin(first: Exact, mean: float, spread: float, scale: float) -> tuple[Exa
 def _totals(x: np.ndarray, y: np.ndarray, line: Line, copies: Copies) -> Sequence[float]:
     """Return the `_sums` of the centred x and the residuals."""
     blocks, pairwise = [], not line.b1  # a slope near 0 lies in the sums' last digits
-    for dx, e in line.residuals(x, y, copies):
+    for dx, e in line.residuals(x, y, copies, line.split):
         if len(e) > BLOCK:
             blocks.append(_sums(dx[BLOCK:], e[BLOCK:], pairwise))
             dx, e = dx[:BLOCK], e[:BLOCK]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from math import nan, sqrt
 from typing import Any
 
@@ -23,12 +24,27 @@ def copy_and_solve(x: Column, y: Column, intercept: bool) -> Solution | None:
         x.values, y.values = _quick_copy(x.values), _quick_copy(y.values)
         return solve(x.numbers, y.values, intercept, NO_COPIES)
 
-    x_copy, y_copy = (empty(n, v.numbers.dtype) if v.borrowed else None for v in (x, y))
+    x_copy, y_copy = _room_for_copies(x, y)
     solution = solve(x.numbers, y.values, intercept, (x_copy, y_copy))
     for variable, copy in (x, x_copy), (y, y_copy):
         if solution and copy is not None:
             variable.values = copy.view(variable.values.dtype)
     return solution
+
+
+def _room_for_copies(*columns: Column) -> list[np.ndarray | None]:
+    """Return an array for each borrowed column, all in one allocation.
+
+    The allocator keeps one freed block for the next fit. Two it would hand back to the system,
+    and fetching fresh pages takes several times as long as the fit itself.
+    """
+    sizes = [column.values.nbytes * column.borrowed for column in columns]
+    starts = [0, *accumulate(size + -size % 64 for size in sizes)]
+    memory = empty(starts[-1], np.uint8)
+    return [
+        memory[start : start + size].view(column.numbers.dtype) if size else None
+        for column, start, size in zip(columns, starts, sizes, strict=False)
+    ]
 
 
 def _quick_copy(values: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ scale is 1.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import frexp, ldexp, sqrt
+from math import frexp, hypot, ldexp, sqrt
 from typing import Any
 
 import numpy as np
@@ -38,13 +38,14 @@ class Line:
     centre: float = 0.0  # near x̄: the sums are taken about it
     x_size: float = 1.0  # powers of two, about as large as a typical x and y
     y_size: float = 1.0
+    split: bool = True  # whether the next sums need x split into a coarse and a fine part
 
     def residuals(
-        self, x: np.ndarray, y: np.ndarray, copies: Copies = NO_COPIES
+        self, x: np.ndarray, y: np.ndarray, copies: Copies = NO_COPIES, split: bool = True
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield ``x - centre`` and the residuals for each block. The next block overwrites them."""
         step = self.x_size * 2.0**-24
-        whole = x.dtype.kind in "iu" and step <= self.x_scale  # so no x needs rounding
+        split = split and not (x.dtype.kind in "iu" and step <= self.x_scale)  # x is coarse already
         # Adding `large` rounds to a multiple of `step`. NumPy takes arrays quicker than floats.
         large, b0, b1 = np.array(1.5 * 2.0**52 * step), np.array(self.b0), np.array(self.b1)
         blocks = _blocks(x, y, copies) if len(x) > BLOCK else [(x, y, (None,) * 4)]
@@ -53,7 +54,7 @@ class Line:
             ys, y_tail = differences(ys, self.y_origin, self.y_scale, space[1])
             if self.b1:
                 coarse, fine = xs, x_tail
-                if not whole:
+                if split:
                     coarse = np.add(xs, large, space[2])
                     coarse -= large
                     fine = np.subtract(xs, coarse, space[3])
@@ -81,6 +82,20 @@ class Line:
         small = self.b1 * (x - coarse + x_tail) + self.b1_rest * x + self.b0_rest
         large = origin * self.y_scale + self.b1 * coarse + self.b0
         return (large + (small + origin_tail * self.y_scale)) / self.y_scale
+
+    def needs_split(self, xbar: float, spread: float, scatter: float) -> bool:
+        """Tell whether rounding ``b0 + b1 * x`` could reach the 13th digit of a result.
+
+        `xbar` and `spread` are the mean and standard deviation of the working x.
+        """
+        zero = -float(self.x_origin) * self.x_scale
+        intercept = self.height(zero, 0.0) * self.y_scale
+        rounded = abs(self.b0) + abs(self.b1) * hypot(xbar, spread)
+        return not rounded < 256 * min(
+            scatter,
+            abs(self.b1) * spread,
+            abs(intercept) * spread / hypot(spread, xbar - zero, _TINY),
+        )
 
     def shorten(self, b0: float, b1: float, x_size: float, scatter: float) -> None:
         """Become the nearest line to ``b0 + b1 * x`` whose coefficients have few bits."""

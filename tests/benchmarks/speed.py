@@ -30,7 +30,7 @@ def best_times(jobs, seconds=0.4):
     """Time the jobs in turn, again and again, so that a busy spell hits them all alike."""
     once = [min(repeat(job, number=1, repeat=2)) for job in jobs]
     numbers = [max(1, int(0.003 / time)) for time in once]
-    rounds = [max(2, min(60, int(seconds / time))) for time in once]
+    rounds = [max(5, min(60, int(seconds / time))) for time in once]
     best = [float("inf")] * len(jobs)
     for turn in range(max(rounds)):
         for k, job in enumerate(jobs):
@@ -52,6 +52,7 @@ def inputs(n):
     x, noise, k = rng.uniform(0, 100, n), rng.normal(size=n), np.arange(n)
     y = 3 + x / 2 + noise
     yield "floats", x, y
+    yield "a close fit", x, y - 0.999 * noise
     yield "no relation", x, noise
     yield "both offset", x + 1e9, y + 1e6
     yield "integers, trending", k, 0.3 * k + y
@@ -73,7 +74,7 @@ def main():
     warnings.simplefilter("ignore")
     print("| Points | olslab (µs) | " + " | ".join(PEERS) + " | Speed-up | Extra memory / input |")
     print("|---:" * 7 + "|")
-    for n in (10, 1000, 10**4, 10**5, 10**6, 10**7):
+    for n in (10, 1000, 10**4, 10**5, 3 * 10**5, 10**6, 10**7):
         _, x, y = next(inputs(n))
         times = best_times([partial(f, x, y) for f in (ours, *PEERS.values())], seconds=1)
         cells = " | ".join(f"{time * 1e6:,.0f}" for time in times)
