@@ -164,11 +164,11 @@ def _totals(x: np.ndarray, y: np.ndarray, line: Line, copies: Copies) -> Sequenc
 def _sums(x: np.ndarray, y: np.ndarray, pairwise: bool = False) -> Sequence[float]:
     """Return Σx, Σy, Σx², Σxy and Σy². Adding in pairs is slower, but rounds less."""
     if pairwise:
-        sum_x, sum_y, sum_xy = map(np.add.reduce, (x, y, x * y))
+        sum_x, sum_y, sum_xx, sum_xy = map(np.add.reduce, (x, y, x * x, x * y))
     else:
         ones = _ONES[: len(x)] if len(x) <= BLOCK else np.ones(len(x))
-        sum_x, sum_y, sum_xy = x.dot(ones), y.dot(ones), x.dot(y)
-    return float(sum_x), float(sum_y), float(x.dot(x)), float(sum_xy), float(y.dot(y))
+        sum_x, sum_y, sum_xx, sum_xy = x.dot(ones), y.dot(ones), x.dot(x), x.dot(y)
+    return float(sum_x), float(sum_y), float(sum_xx), float(sum_xy), float(y.dot(y))
 
 
 def _correction(sums: Sequence[float], n: int, intercept: bool) -> tuple[float, ...]:
