@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -17,7 +17,9 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="olslab", description="A course on least squares.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, function: str, purpose: str, on_a_set: bool = False):  # type: ignore[no-untyped-def]
+    def command(
+        name: str, function: str, purpose: str, on_a_set: bool = False
+    ) -> Callable[..., argparse.Action]:
         sub = commands.add_parser(name, help=purpose, description=purpose)
         sub.set_defaults(function=function)
         if on_a_set:
@@ -57,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
         "submissions",
         metavar="SUBMISSIONS",
         type=Path,
-        help="a Canvas or Moodle zip, or a folder of STUDENT.ipynb or STUDENT/ANY.ipynb",
+        nargs="?",
+        help="a Canvas or Moodle zip, or a folder of STUDENT.ipynb or STUDENT/ANY.ipynb "
+        "(default: mark again what the course holds)",
     )
     add(
         "--no-sandbox",
@@ -85,7 +89,15 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    options = vars(_parser().parse_args(arguments))
+    parser = _parser()
+    known, rest = parser.parse_known_args(arguments)
+    options = vars(known)
+    # argparse gives up on an optional positional once an option has come before it.
+    for name in ("submissions", "sheet"):
+        if options.get(name, "") is None and len(rest) == 1 and not rest[0].startswith("-"):
+            options[name] = Path(rest.pop())
+    if rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
     module, function = options.pop("function").rsplit(".", 1)
     try:
         result = getattr(import_module(f"olslab.{module}"), function)(**options)

@@ -22,6 +22,9 @@ CALLS = [
         "grading.batch.grade",
         {"submissions": Path("in"), "sandboxed": False, "seconds": 5, "workers": 1},
     ),
+    ("grade ps1", "grading.batch.grade", {"submissions": None}),
+    ("grade ps1 --course c in.zip", "grading.batch.grade", {"submissions": Path("in.zip")}),
+    ("export ps1 --rescale a.csv", "grading.export.export", {"sheet": Path("a.csv")}),
     ("export ps1", "grading.export.export", {"sheet": None, "with_key": False, "rescale": False}),
 ]
 
@@ -53,6 +56,13 @@ def test_each_command_has_help(capsys, command):
 def test_a_failure_has_a_message_and_an_exit_code(tmp_path, capsys, line):
     assert cli.main([*line.split(), "--course", str(tmp_path)]) == 1
     assert "is not a course" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("line", ["grade ps1 a b", "grade ps1 --nosandbox", "release ps1 a"])
+def test_a_stray_argument_is_refused(capsys, line):
+    with pytest.raises(SystemExit, match="2"):
+        cli.main(line.split())
+    assert "unrecognized arguments" in capsys.readouterr().err
 
 
 def test_an_exit_code_is_passed_on(monkeypatch):

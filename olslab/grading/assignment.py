@@ -1,9 +1,11 @@
 """A problem set as the instructor wrote it: its cells, its questions and its key."""
 
+import hashlib
 import io
 import re
 from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +50,24 @@ class Assignment:
             raise ValueError(f"{source} has no graded cells.")
         named = {cell.name: cell for cell in read_cells(source.read_bytes()) if cell.name}
         return cls(source.parent, cells, named, items)
+
+    @property
+    def points(self) -> float:
+        """The most that can be earned."""
+        return sum(item.points for item in self.items)
+
+    @property
+    def auto_points(self) -> float:
+        """The most that can be earned without the essays."""
+        return sum(item.points for item in self.items if not item.written)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with anything that a mark depends on, and not with the prose."""
+        code = [cell.text for cell in self.source.values() if cell.role in ("setup", "check")]
+        points = [item.points for item in self.items]
+        files = [(name, hashlib.sha256(data).digest()) for name, data in self.files().items()]
+        return hashlib.sha256(repr((code, points, sorted(files))).encode()).hexdigest()
 
     def files(self) -> dict[str, bytes]:
         """The data files and modules that are handed out with the notebook."""

@@ -4,7 +4,8 @@ import hashlib
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,28 +20,49 @@ from olslab.grading.release import is_current, release
 from olslab.grading.workers import Settings, mark_all
 
 Record = dict[str, Any]
+Job = tuple[tuple[Record, bytes], list[Placed]]
 
 
 def grade(
     root: Path,
     name: str,
-    submissions: Path,
+    submissions: Path | None = None,
     sandboxed: bool = True,
     seconds: float = CELL_SECONDS,
     workers: int | None = None,
 ) -> str:
-    """Mark every submission, write the gradebook and `grades/NAME.csv`, and sum up."""
+    """Mark every submission, write the gradebook and `grades/NAME.csv`, and sum up.
+
+    Earlier submissions are marked again if the key has changed, or if no new ones are given.
+    """
     folders = Folders.find(root, name)
-    private = [folders.root, submissions.resolve()]
+    if not submissions and not any(folders.records()):
+        raise ValueError("Nothing has been graded yet, so name a zip or a folder of submissions.")
+    private = [folders.root, (submissions or root).resolve()]
+    # The names in submitted/ have lost the gradebook's IDs, so that folder is no new upload.
+    again = not submissions or submissions.resolve() == folders.root / "submitted"
     if sandboxed:
         sandbox.command(private, warm=True)  # with no sandbox to be had, stop before any work
-    with intake.uploads(submissions) as students:
+    with ExitStack() as stack:
+        students = stack.enter_context(intake.uploads(submissions)) if submissions else {}
         if not is_current(folders):
             print("The source has changed since its last release; confirming it.", file=sys.stderr)
             release(root, name)
-        assignment = Assignment.read(folders.notebook("source"), folders.notebook("release"))
+        assignment = folders.assignment()
         settings = Settings(assignment, sandboxed, private, seconds)
-        jobs = (_choose(assignment, name, own) for own in students.values())
+        earlier = [
+            record["student"]
+            for record in folders.records()
+            if not record["problem"]
+            and (
+                again or (record["student"] not in students and record["key"] != assignment.digest)
+            )
+        ]
+        new = [own for student, own in students.items() if student not in earlier]
+        jobs = chain(
+            (_choose(assignment, name, own) for own in new),
+            (_recall(folders, assignment, student) for student in earlier),
+        )
         changes = []
         with (
             open_book(folders, assignment) as book,
@@ -51,9 +73,9 @@ def grade(
                 for (record, content), result in results:
                     changes += _store(folders, book, record | result, content)
                     done += 1
-                    _show_progress(done, len(students))
+                    _show_progress(done, len(new) + len(earlier))
             finally:
-                rows = report.refresh(folders, book) if done else []
+                rows = report.refresh(folders, book) if any(folders.records()) else []
     return report.summary(folders, assignment, rows, changes)
 
 
@@ -69,15 +91,12 @@ def _notebooks(assignment: Assignment, own: list[Upload]) -> Iterator[tuple[Uplo
         try:
             content = upload.read()
             placed = layout.recognise(assignment, read_cells(content))
-            seen = layout.questions_seen(assignment, placed)
-            yield upload, (content, placed) if seen else None
+            yield upload, (content, placed) if layout.has_a_question(assignment, placed) else None
         except ValueError as problem:
             yield upload, problem
 
 
-def _choose(
-    assignment: Assignment, name: str, own: list[Upload]
-) -> tuple[tuple[Record, bytes], list[Placed]]:
+def _choose(assignment: Assignment, name: str, own: list[Upload]) -> Job:
     """The latest of a student's notebooks that has work in it, and the start of its record."""
     own = [upload for upload in own if ".ipynb" in upload.path.lower()] or own
     own = [upload for upload in own if Path(upload.path).parent.name == name] or own
@@ -94,6 +113,9 @@ def _choose(
                 upload, (content, placed) = candidate, found
     doubt = len(versions) > 1 or len(own) > intake.MOST_NOTEBOOKS
     doubt = doubt or (bool(versions) and not any(p.own for p in placed))
+    doubts = [f"{len(own)} notebooks were handed in; marked {upload.path}"] if doubt else []
+    if layout.has_other_data(assignment, placed):
+        doubts.append("its CLASS_CODE is not this course's, so the student saw other data")
     record = {
         "format": FORMAT,
         "student": upload.student,
@@ -101,9 +123,19 @@ def _choose(
         "path": upload.path,
         "late": upload.late,
         "problem": "" if placed else problem,
-        "doubt": f"{len(own)} notebooks were handed in; marked {upload.path}" if doubt else "",
+        "doubt": "; ".join(doubts),
+        "key": assignment.digest,
     }
     return (record, content), placed
+
+
+def _recall(folders: Folders, assignment: Assignment, student: str) -> Job:
+    """A notebook from `submitted/`, under the name and with the doubts that it came with."""
+    old = load(folders.result(student))
+    path = folders.notebook("submitted", student)
+    upload = Upload(student, old["lms_id"], old["path"], old["late"], 0, lambda: path.open("rb"))
+    (record, content), placed = _choose(assignment, folders.name, [upload])
+    return (record | {"doubt": old["doubt"]}, content), placed
 
 
 def _store(folders: Folders, book: Book, record: Record, content: bytes) -> list[str]:
@@ -122,7 +154,8 @@ def _store(folders: Folders, book: Book, record: Record, content: bytes) -> list
         save(submitted.with_suffix(f".{hashlib.sha256(earlier).hexdigest()[:8]}.earlier"), earlier)
     save(submitted, content)
     save(folders.result(student, ".ipynb"), page)
-    save(folders.notebook("autograded", student), pages.with_rubrics(page, book.assignment))
+    for_marker = pages.with_rubrics(page, book.assignment, record["marks"])
+    save(folders.notebook("autograded", student), for_marker)
 
     entries, changes = {}, []
     for name, mark in record["marks"].items():

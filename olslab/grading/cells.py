@@ -53,7 +53,8 @@ def read_cells(content: bytes) -> list[Cell]:
     try:
         notebook = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"the file is not a notebook, or is damaged ({error})") from None
+        where = f" at line {line}" if (line := getattr(error, "lineno", 1)) > 1 else ""
+        raise ValueError(f"the file is not a notebook, or is damaged{where}") from None
     try:
         cells = [_cell(cell) for cell in notebook["cells"]]
     except (TypeError, KeyError, AttributeError):

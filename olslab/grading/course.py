@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from olslab.grading.assignment import Assignment
 from olslab.launch import notebooks_dir
 
 FORMAT = 1  # of olslab.json and of the records in results/
@@ -66,6 +67,12 @@ class Folders:
     def notebook(self, *stage: str) -> Path:
         """The notebook in `source`, in `release`, or in a student's folder of a later stage."""
         return self.root.joinpath(*stage, self.name, f"{self.name}.ipynb")
+
+    def assignment(self) -> Assignment:
+        """The problem set as it was released."""
+        if not self.notebook("release").exists():
+            raise ValueError(f"Run `olslab release {self.name}` first.")
+        return Assignment.read(self.notebook("source"), self.notebook("release"))
 
     def result(self, student: str, suffix: str = ".json") -> Path:
         """A student's record (.json) or marked notebook (.ipynb)."""

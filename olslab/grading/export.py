@@ -5,7 +5,6 @@ import zipfile
 from pathlib import Path, PurePosixPath
 
 from olslab.grading import pages, report
-from olslab.grading.assignment import Assignment
 from olslab.grading.course import Folders, load, save
 from olslab.grading.gradebook import Book, open_book
 from olslab.grading.release import is_current
@@ -27,7 +26,7 @@ def export(
         raise ValueError(f"Nothing has been graded. Run `olslab grade {name}` first.")
     if not is_current(folders):
         raise ValueError(f"The source has changed. Run `olslab grade {name}` again first.")
-    assignment = Assignment.read(folders.notebook("source"), folders.notebook("release"))
+    assignment = folders.assignment()
     folder = folders.root / "export" / name
     with open_book(folders, assignment) as book:
         rows = report.refresh(folders, book)
@@ -36,7 +35,7 @@ def export(
             if sheet.stat().st_size > SHEET_BYTES:
                 raise ValueError(f"{sheet} is larger than {SHEET_BYTES >> 20} MB.")
             table = Sheet.read(sheet.read_bytes(), name, column)
-            lines += _fill(table, rows, sum(item.points for item in assignment.items), rescale)
+            lines += _fill(table, rows, assignment.points, rescale)
             save(folder / sheet.name, table.to_bytes())
             lines.append(f"Wrote {folder / sheet.name}")
         folder.mkdir(parents=True, exist_ok=True)
@@ -48,7 +47,8 @@ def export(
     held = [f"  {row.student} ({row.status})" for row in rows if row.total is None]
     lines.append(f"Wrote {folder / 'feedback.zip'}")
     if held:
-        lines += [f"\nNo mark was exported for {len(held)}; grades/{name}.csv says why:", *held]
+        lines.append(f"\nNo mark was exported for {len(held)}; grades/{name}.csv says why:")
+        lines += held if len(held) <= 20 else [*held[:15], f"  and {len(held) - 15} more"]
     return "\n".join(lines)
 
 
@@ -68,6 +68,8 @@ def _fill(sheet: Sheet, rows: list[Row], most: float, rescale: bool) -> list[str
         if not sheet.fill(row.lms_id, number(round(total * out_of / most, 2)))
     ]
     lines = [f"Entered {len(finished) - len(strangers)} marks in the column {sheet.title}."]
+    if absent := sheet.rows_besides(row.lms_id for row in rows):
+        lines.append(f"Rows with no submission, left as they were: {absent}.")
     return lines + [f"Not entered: the sheet has no row, or two, for {s}." for s in strangers]
 
 
@@ -83,12 +85,12 @@ def _feedback(folders: Folders, book: Book, row: Row, with_key: bool) -> pages.P
         earned = "Not marked yet" if points is None else f"{number(points)} of {item.points:g}"
         by_hand = ", marked by hand" if score.manual is not None and points is not None else ""
         mark = record["marks"][item.name]
-        verdict = "" if mark["status"] == "written" else mark["message"]
+        verdict = "" if mark["status"] == "written" else pages.inert(mark["message"])
         comment = score.comment and f"**Marker's comment:** {score.comment}"
         remarks[item.name] = "\n\n".join(
             filter(None, [f"**{earned}{by_hand}.**", verdict, comment])
         )
-    most = sum(item.points for item in assignment.items)
+    most = assignment.points
     total = (
         "Your mark is not final yet" if row.total is None else f"{number(row.total)} of {most:g}"
     )

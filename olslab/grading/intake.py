@@ -4,7 +4,7 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -17,6 +17,7 @@ MOST_NOTEBOOKS = 10  # from one student
 _CANVAS = re.compile(r"(?P<name>.*?)_(?:LATE_)?(?P<id>\d+)_(?P<order>\d+)_.+")
 _ANONYMOUS = re.compile(r"(?:LATE_)?(?P<name>anon)_(?P<id>[^_]+)_(?P<order>\d+)_.+")
 _MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_.*")
+_MARKED_UTF_8 = 0x800
 _CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
 
 
@@ -55,6 +56,8 @@ def uploads(submissions: Path) -> Iterator[dict[str, list[Upload]]]:
         names = {path.relative_to(submissions).as_posix(): path for path in paths}
         yield _by_student({name: partial(_open, path) for name, path in names.items()})
         return
+    if submissions.suffix == ".ipynb":
+        raise ValueError(f"Put {submissions} in a folder of its own, and grade that folder.")
     if not zipfile.is_zipfile(submissions):
         problem = "is neither a folder nor a whole zip" if submissions.exists() else "is not there"
         raise ValueError(f"{submissions} {problem}.")
@@ -84,7 +87,11 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
 
 
 def _name(member: zipfile.ZipInfo) -> str:
-    parts = member.filename.replace("\\", "/").split("/")
+    name = member.filename
+    if not member.flag_bits & _MARKED_UTF_8:  # macOS writes UTF-8 without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    parts = name.replace("\\", "/").split("/")
     return "/".join(part for part in parts if part not in ("", ".", ".."))
 
 

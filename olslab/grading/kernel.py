@@ -97,7 +97,7 @@ def fork_on_request(shell: "Shell", control: socket.socket, sandboxed: bool) -> 
 
 
 def main() -> None:
-    """Start as `sandbox.Launcher` asks."""
+    """Start as `runner.Launcher` asks."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     sandboxed, control, rehearsal = pickle.load(requests)
     if sandboxed and os.getuid() == 0:

@@ -1,5 +1,6 @@
 """Recognise a student's cells, however they were copied, moved or stripped, and plan the run."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,7 @@ from olslab.grading.assignment import Assignment, Item
 from olslab.grading.cells import WRITTEN_STUB, Cell
 
 STUDENT_ID = "student_id"
+_CLASS_CODE = re.compile(r"""^CLASS_CODE = ["'](.*?)["']""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,24 @@ def _clues(cell: Cell) -> list[tuple[str, str]]:
     return [(kind, clue) for kind, clue in clues.items() if clue]
 
 
-def questions_seen(assignment: Assignment, placed: list[Placed]) -> int:
-    """How many of the problem set's questions the notebook has a trace of."""
-    places = {p.place for p in placed if not p.added}
-    return sum(bool({item.answered_at, item.marked_at} & places) for item in assignment.items)
+def has_a_question(assignment: Assignment, placed: list[Placed]) -> bool:
+    """Whether the notebook has a trace of any of the problem set's questions."""
+    places = {place for item in assignment.items for place in (item.answered_at, item.marked_at)}
+    return any(
+        # A blank essay reads the same in every problem set.
+        p.cell.text != WRITTEN_STUB or p.cell.name == assignment.cells[p.place].name
+        for p in placed
+        if p.place in places and not p.added
+    )
+
+
+def has_other_data(assignment: Assignment, placed: list[Placed]) -> bool:
+    """Whether the student worked from another course's copy, and so saw other numbers."""
+    return any(
+        set(_CLASS_CODE.findall(p.cell.text)) - set(_CLASS_CODE.findall(given.text))
+        for p in placed
+        if not p.added and (given := assignment.cells[p.place]).role == "setup"
+    )
 
 
 def work_on(item: Item, placed: list[Placed]) -> list[Placed]:

@@ -4,10 +4,10 @@ import hashlib
 import json
 import re
 import time
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from olslab.exercises import Judgement
+from olslab.exercises import Judgement, Number
 from olslab.grading import answers, layout
 from olslab.grading.assignment import Assignment, Item
 from olslab.grading.cells import Cell
@@ -30,6 +30,7 @@ class Mark:
     message: str
     slip: str | None = None
     digest: str = ""  # of the answer, to tell when a hand mark has gone stale
+    expected: float | None = None  # this student's right number, for the marker alone
 
 
 @dataclass
@@ -98,14 +99,11 @@ def mark_written(item: Item, placed: list[Placed]) -> Mark:
     if work := layout.work_on(item, placed):
         digest = _digest([p.cell.text for p in work])
         return Mark("written", None, True, "To be marked by hand.", digest=digest)
-    if any(not p.own and (p.added, p.place) in _stub_places(item) for p in placed):
+    # Every essay's stub has the same text, so without metadata it is known by the prompt above.
+    stubs = [(False, item.answered_at), (True, item.answered_at - 1)]
+    if any(not p.own and (p.added, p.place) in stubs for p in placed):
         return Mark("blank", 0, False, "Not answered.")
     return Mark("missing", None, True, "The answer's cell cannot be found.")
-
-
-def _stub_places(item: Item) -> list[tuple[bool, int]]:
-    # Every essay's stub has the same text, so without metadata it is known by the prompt above.
-    return [(False, item.answered_at), (True, item.answered_at - 1)]
 
 
 def mark_code(
@@ -156,8 +154,12 @@ class Marker:
         self.assignment, self.launcher, self.seconds = assignment, launcher, seconds
         self.files = assignment.files()
         self.common, variables = assignment.key("")
-        for question in self.common.values():
-            question.check_key()
+        for name, question in self.common.items():
+            try:
+                question.check_key()
+            except ValueError as error:
+                why = str(error).removeprefix(f"{name}: ")
+                raise ValueError(f"The key to {name} is at fault. {why}") from error
         self.cases = {name: answers.cases(q, variables) for name, q in self.common.items()}
 
     def _questions(self, student_id: str) -> dict[str, Any]:
@@ -177,6 +179,9 @@ class Marker:
                 marks[item.name] = mark_written(item, placed)
                 continue
             taken, blank = run.answers.get(item.name, {}), self.assignment.cells[item.answered_at]
-            verdict = answers.judge(questions[item.name], taken, self.cases[item.name])
-            marks[item.name] = mark_code(item, verdict, blank, placed, run)
+            question = questions[item.name]
+            verdict = answers.judge(question, taken, self.cases[item.name])
+            expected = float(question.answer) if isinstance(question, Number) else None
+            mark = mark_code(item, verdict, blank, placed, run)
+            marks[item.name] = replace(mark, expected=expected)
         return student_id, marks, run

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from olslab.grading.assignment import Assignment
-from olslab.grading.cells import WRITTEN_STUB, Cell
+from olslab.grading.assignment import Assignment, Item
+from olslab.grading.cells import WRITTEN_STUB
 from olslab.grading.layout import Placed
 from olslab.grading.marking import Mark, Run
 
@@ -93,21 +93,25 @@ def _name(cell: Page) -> str:
     return cell["metadata"].get("nbgrader", {}).get("grade_id", "")
 
 
-def _model(source: Cell, **metadata: Any) -> Page:
+def _model(assignment: Assignment, item: Item, **metadata: Any) -> Page:
+    source = assignment.source[assignment.cells[item.answered_at].name]
     if source.kind == "markdown":
         return _cell("markdown", f"**Model answer.** {source.text}", **metadata)
     lines = [line for line in source.text.splitlines() if not line.endswith(" SOLUTION")]
     return _cell("markdown", "\n".join(["**Model answer.**\n```python", *lines, "```"]), **metadata)
 
 
-def with_rubrics(page: Page, assignment: Assignment) -> Page:
-    """The marker's copy: each essay is followed by its model answer and rubric."""
+def with_rubrics(page: Page, assignment: Assignment, marks: dict[str, dict]) -> Page:
+    """The marker's copy: whatever a person may have to mark is followed by its model answer."""
+    items = {item.name: item for item in assignment.items}
     cells = []
     for cell in page["cells"]:
         cells.append(cell)
-        source = assignment.source.get(_name(cell))
-        if source and source.role == "written":
-            cells.append(_model(source, tags=["rubric"]))
+        item = items.get(_name(cell))
+        if item and (item.written or marks[item.name]["status"] not in ("correct", "blank")):
+            cells.append(_model(assignment, item, tags=["rubric"]))
+            if (expected := marks[item.name]["expected"]) is not None:
+                cells[-1]["source"] += f"\n\nOn this student's data that is {expected:.6g}."
     return notebook(cells)
 
 
@@ -122,7 +126,7 @@ def feedback(
         if not item or item.written:
             cells.append(cell | {"metadata": {}})
         if item:
-            cells.append(_cell("markdown", "> " + inert(remarks[item.name]).replace("\n", "\n> ")))
+            cells.append(_cell("markdown", "> " + remarks[item.name].replace("\n", "\n> ")))
             if with_key:
-                cells.append(_model(assignment.source[assignment.cells[item.answered_at].name]))
+                cells.append(_model(assignment, item))
     return notebook(cells)

@@ -91,9 +91,8 @@ def release(root: Path, name: str) -> str:
     _confirm(assignment, content)
     _generate(folders)
     save(*_fingerprint(folders))
-    points = sum(item.points for item in assignment.items if not item.written)
     return (
-        f"The key earns all {points:g} automatic points and a blank none.\n"
+        f"The key earns all {assignment.auto_points:g} automatic points and a blank none.\n"
         f"Hand out {folders.notebook('release')}"
     )
 

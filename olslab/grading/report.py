@@ -67,7 +67,12 @@ def _row(folders: Folders, book: Book, record: dict[str, Any], owners: list[str]
     others = ", ".join([owner for owner in owners[:4] if owner != student][:3])
     notes = [doubt.replace("another submission", others) for doubt in doubts]
 
-    points, waiting = {}, False
+    if not answered:
+        notes.append("nothing is answered")
+    if waiting := record["key"] != book.assignment.digest:
+        notes.append(f"marked with an earlier key, so run `olslab grade {folders.name}`")
+
+    points = {}
     for name, score in scores.items():
         mark = marks[name]
         recheck = mark.get("stale") or (held and name == first.name)
@@ -78,7 +83,7 @@ def _row(folders: Folders, book: Book, record: dict[str, Any], owners: list[str]
             notes.append(f"{name}: changed since it was marked by hand")
         elif mark["status"] in _NOTED and score.manual is None:
             plain = mark["status"] in ("missing", "failed")
-            notes.append(f"{name}: {mark['message'] if plain else mark['status']}")
+            notes.append(f"{name}: {mark['message'].rstrip('.') if plain else mark['status']}")
         elif due and mark["status"] == "written":
             notes.append(f"{name}: unmarked")
     auto = sum(scores[item.name].auto or 0 for item in items if not item.written)
@@ -103,7 +108,7 @@ def _text(cell: str) -> str:
 
 def _table(assignment: Assignment, rows: list[Row]) -> str:
     names = [item.name for item in assignment.items]
-    auto_max = sum(item.points for item in assignment.items if not item.written)
+    auto_max = assignment.auto_points
     table = io.StringIO()
     writer = csv.writer(table)
     head, tail = ["student", "status", "auto_points", "auto_max"], ["hand_points", "total"]
@@ -151,4 +156,7 @@ def summary(folders: Folders, assignment: Assignment, rows: list[Row], changes: 
     }
     for title, section in sections.items():
         lines += [f"\n{title}:", *(f"  {line}" for line in section)] if section else []
-    return "\n".join([*lines, f"\nWrote {folders.root / 'grades' / folders.name}.csv"])
+    lines.append(f"\nWrote {folders.root / 'grades' / folders.name}.csv")
+    if counts["needs-review"]:
+        lines.append("To mark by hand, run `jupyter lab` in the course and open Formgrader.")
+    return "\n".join(lines)

@@ -54,12 +54,10 @@ def _written_out(name: str, answer: Any, assignment: Assignment) -> str:
 def sample(root: Path, name: str, students: int = 12) -> str:
     """Write `sample/NAME-submissions.zip` and a Canvas gradebook to go with it."""
     folders = Folders.find(root, name)
-    if not folders.notebook("release").exists():
-        raise ValueError(f"Run `olslab release {name}` first.")
-    assignment = Assignment.read(folders.notebook("source"), folders.notebook("release"))
+    assignment = folders.assignment()
     blank = json.loads(folders.notebook("release").read_bytes())
     zipped, sheet = (root / "sample" / f"{name}-{end}" for end in ("submissions.zip", "canvas.csv"))
-    points = sum(item.points for item in assignment.items)
+    points = assignment.points
     rows = [f"Student,ID,SIS User ID,Section,{name} (501)", f"    Points Possible,,,,{points:.2f}"]
     zipped.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:

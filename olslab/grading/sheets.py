@@ -5,6 +5,7 @@ import io
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 SHEET_BYTES = 50 * 2**20
@@ -60,6 +61,11 @@ class Sheet:
             rows[0] += [""] * (self.column + 1 - len(rows[0]))
             rows[0][self.column] = mark.replace(".", self.decimal)
         return len(rows) == 1
+
+    def rows_besides(self, lms_ids: Iterable[str]) -> int:
+        """How many students' rows have none of these IDs."""
+        seen = {id(row) for lms_id in lms_ids for row in self.students.get(lms_id.casefold(), [])}
+        return len({id(row) for rows in self.students.values() for row in rows} - seen)
 
     def to_bytes(self) -> bytes:
         """The file, saved as it came."""

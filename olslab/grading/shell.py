@@ -59,6 +59,8 @@ class Shell(InteractiveShell):
         sys.stdout = sys.stderr = printed = _Printed()
         result = self.run_cell(source, store_history=True)
         error = result.error_before_exec or result.error_in_exec
+        if isinstance(error, SyntaxError):
+            error.filename = None  # IPython's name for the cell means nothing to a reader
         text = printed.getvalue()
         return {
             "text": text if len(text) <= TEXT_LIMIT else text[:TEXT_LIMIT] + "\n[cut short]",

@@ -47,6 +47,13 @@ def test_a_folder_zipped_on_a_mac(tmp_path):
         assert {name: len(own) for name, own in students.items()} == {"a": 1, "b": 1}
 
 
+def test_a_mac_does_not_mark_its_names_as_utf_8(tmp_path):
+    path = zipped(tmp_path, ["Jose##.ipynb"])
+    path.write_bytes(path.read_bytes().replace(b"##", "\N{COMBINING ACUTE ACCENT}".encode()))
+    with intake.uploads(path) as students:
+        assert students["José"][0].read() == b"{}"
+
+
 def test_no_name_leads_out_of_a_folder(tmp_path):
     names = ["../../a.ipynb", "/etc/b.ipynb", "..\\..\\c.ipynb", "C:\\d.ipynb", "é" * 300]
     with intake.uploads(zipped(tmp_path, names)) as students:
@@ -84,6 +91,7 @@ def test_what_cannot_hold_submissions_is_named(tmp_path, monkeypatch):
 
     assert "no files" in refusal(tmp_path)
     assert "is not there" in refusal(tmp_path / "typo.zip")
+    assert "in a folder of its own" in refusal(tmp_path / "late.ipynb")
     path = zipped(tmp_path, ["a.ipynb", "b.ipynb"])
     monkeypatch.setattr(intake, "MOST_FILES", 1)
     assert "more than 1 files" in refusal(path)

@@ -127,7 +127,7 @@ FAIR = {
     ),
     "input": (in_first("input()"), 2, "EOFError"),
     "sys exit": (in_first("import sys\nsys.exit()"), 2, "SystemExit"),
-    "syntax error": (in_first("def"), 2, "SyntaxError"),
+    "syntax error": (in_first("def"), 2, "SyntaxError: invalid syntax (line 1)"),
     "memory hog": (
         in_first("hog = []\nwhile True:\n    hog.append(np.empty(10**6))"),
         2,
@@ -214,6 +214,10 @@ def graded(shared_course, tmp_path_factory):
         "source.ipynb": Notebook(course / "source/ps1/ps1.ipynb"),
         "blank.ipynb": Notebook(course / "release/ps1/ps1.ipynb"),
         "wrong set.ipynb": Notebook(course / "source/ps2/ps2.ipynb"),
+        "wrong blank set.ipynb": Notebook(course / "source/ps2/ps2.ipynb").set(
+            "rounding_report", "YOUR ANSWER HERE"
+        ),
+        "other course.ipynb": solved("other").set("ps1_setup", 'CLASS_CODE = "last year"'),
         "two versions/a.ipynb": solved("two"),
         "two versions/b.ipynb": solved("two").answer(origin_error="origin_error = 1"),
         "twin a.ipynb": solved("S 77"),
@@ -241,7 +245,7 @@ def test_a_doubtful_answer_waits_for_a_person(graded, name):
     assert int(row["auto_points"]) >= FULL - 3
 
 
-@pytest.mark.parametrize("name", [*UNREADABLE, "wrong set"])
+@pytest.mark.parametrize("name", [*UNREADABLE, "wrong set", "wrong blank set"])
 def test_an_unreadable_file_has_a_reason_and_no_points(graded, shared_course, name):
     row = graded[0][name]
     assert (row["status"], row["auto_points"], row["total"]) == ("not-graded", "", "")
@@ -258,6 +262,7 @@ def test_full_marks_whatever_the_file_is_called(graded, name):
 
 def test_a_blank_earns_a_finished_zero(graded):
     assert (graded[0]["blank"]["status"], graded[0]["blank"]["total"]) == ("graded", "0")
+    assert "blank (graded): nothing is answered" in graded[1]
 
 
 @pytest.mark.parametrize(
@@ -266,6 +271,7 @@ def test_a_blank_earns_a_finished_zero(graded):
         ("twin a", "same student ID as twin b"),
         ("twin b", "same student ID as twin a"),
         ("no id", "no student ID"),
+        ("other course", "CLASS_CODE is not this course's"),
         ("two versions", "2 notebooks"),
     ],
 )

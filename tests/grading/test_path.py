@@ -13,7 +13,9 @@ import pytest
 from nbconvert import HTMLExporter
 
 from olslab.grading import batch
+from olslab.grading.course import Folders
 from olslab.grading.export import export
+from olslab.grading.release import release
 from olslab.grading.sample import sample
 from tests.grading.helpers import (
     FULL,
@@ -58,7 +60,7 @@ def marked(shared_course, tmp_path_factory):
     folder = hand_in(tmp_path_factory.mktemp("in"), submissions(shared_course))
     zipped = shutil.make_archive(folder, "zip", folder)
     summary = batch.grade(shared_course, "ps1", folder.with_name(zipped.rsplit("/")[-1]))
-    mark_by_hand(shared_course, "one_1", "spring_report", 3.5, "Say which way the slope errs.")
+    mark_by_hand(shared_course, "one_1", "spring_report", 3.5, "Say which way: [see](notes.html).")
     mark_by_hand(shared_course, "two_2", "spring_slope", 1)
     (shared_course / "canvas.csv").write_text(SHEET)
     return shared_course, summary
@@ -86,6 +88,7 @@ def test_only_finished_marks_are_exported(course):
     said, marks, _ = exported(course)
     assert marks == ["19.5", "8", "7", "", ""]
     assert "three_3 (needs-review)" in said and "four_4 (not-graded)" in said
+    assert "no submission, left as they were: 1." in said
     assert (course / "canvas.csv").read_text() == SHEET
     row = table(course)["two_2"]
     assert [row[c] for c in ("auto_points", "hand_points", "total", "late")] == [
@@ -109,7 +112,7 @@ def test_feedback_explains_and_keeps_the_key_back(course):
     for text in pages.values():
         nbformat.validate(nbformat.reads(text, 4))
         assert not any(trace in text for trace in ("Model answer", "Rubric", "Slip(", "HIDDEN"))
-    assert "19.5 of 20" in pages[ONE] and "Say which way" in pages[ONE]
+    assert "19.5 of 20" in pages[ONE] and "Say which way: [see](notes.html)." in pages[ONE]
     assert "chain rule brings a minus" in pages[TWO] and "your left side is" in pages[TWO]
     assert "not final" in pages["three_3_13_ps1.ipynb"]
     assert "not been marked" in pages["four_4_14_ps1.ipynb"]
@@ -126,10 +129,39 @@ def test_a_students_markup_stays_text(course):
     assert 'href="javascript' not in prose and "\\href{java" not in prose
 
 
-def test_regrading_after_a_fix_keeps_hand_marks_and_says_what_changed(course, tmp_path):
+def edit_key(course, old, new):
     source = course / "source/ps1/ps1.ipynb"
-    text = source.read_text(encoding="utf-8")
-    source.write_text(text.replace("tolerance=0.005", "tolerance=99"), encoding="utf-8")
+    source.write_text(source.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+def test_the_marker_is_told_the_students_own_number(course):
+    expected = Folders(course, "ps1").assignment().key("two")[0]["spring_slope"].answer
+    told = f"student's data that is {expected:.6g}"
+    assert told in (course / "autograded/two_2/ps1/ps1.ipynb").read_text(encoding="utf-8")
+    assert f"{expected:.6g}" not in exported(course)[2][TWO]
+
+
+def test_a_typo_in_a_key_names_its_question(course):
+    edit_key(course, "b1 x_i)^2), b1)", "b1 x_i)^2), b1))")
+    with pytest.raises(ValueError, match=r"key to origin_derivative.*bracket"):
+        release(course, "ps1")
+
+
+@pytest.mark.parametrize("given", [None, "submitted", "late"])
+def test_a_mended_key_reaches_everyone(course, given):
+    hand_in(course / "late", {"five_5_15_ps1.ipynb": Notebook.solved(course, "five")})
+    edit_key(course, "tolerance=0.05", "tolerance=0.06")
+    release(course, "ps1")
+    assert exported(course)[1][:2] == ["", ""]
+    assert "earlier key" in table(course)["two_2"]["notes"]
+    batch.grade(course, "ps1", given and course / given)
+    _, marks, pages = exported(course)
+    assert marks[:2] == ["19.5", "8"]
+    assert TWO in pages and table(course)["two_2"]["late"] == "yes"
+
+
+def test_regrading_after_a_fix_keeps_hand_marks_and_says_what_changed(course, tmp_path):
+    edit_key(course, "tolerance=0.005", "tolerance=99")
     with pytest.raises(ValueError, match="source has changed"):
         exported(course)
     files = submissions(course)

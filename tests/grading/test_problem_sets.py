@@ -75,6 +75,20 @@ def test_numbers_differ_between_students_and_no_slip_is_within_tolerance(name):
                 assert all(abs(slip.answer - q.answer) > q.tolerance for slip in q.slips), q.id
 
 
+@pytest.mark.parametrize(
+    ("name", "question", "padding"),
+    [
+        ("ps1", "origin_steps", ["b1 sum(x^2) = Sxy + n xbar ybar"]),
+        ("ps1", "origin_steps", ["b1 = sum(x y) / sum(x^2) + 0"]),
+        ("ps2", "shift_steps", ["Sxx + c sum(x) - c n xbar", "Sxx + n xbar - sum(x)"]),
+        ("ps2", "shift_steps", ["sum(x^2) - n xbar^2", "sum((x - xbar)^2)"]),
+    ],
+)
+def test_a_padded_leap_earns_nothing(name, question, padding):
+    steps = source(name).key("s1")[0][question]
+    assert "a step is missing" in steps.judge([*padding, steps.answer[-1]]).message
+
+
 def test_the_long_delivery_is_every_students_worst():
     for number in range(50):
         questions, data = source("ps3").key(f"s{number}")
