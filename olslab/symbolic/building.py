@@ -89,10 +89,6 @@ CALLS: dict[str, Any] = {
 
 @v_args(inline=True)
 class Builder(Transformer):
-    def _call_userfunc(self, tree: Any, new_children: Any = None) -> Any:
-        # Lark would wrap a mistake of ours in an error of its own.
-        return getattr(self, tree.data)(*new_children)
-
     def start(self, *sides: _Piece) -> tuple[Expr, ...]:
         return tuple(side.expr for side in sides)
 

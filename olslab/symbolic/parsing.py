@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from lark import Lark, Token, UnexpectedToken
+from lark.exceptions import VisitError
 from lark.lexer import Lexer
 from sympy import Expr
 from sympy.matrices.exceptions import MatrixError
@@ -50,6 +51,13 @@ def _parser() -> Lark:
     return Lark(GRAMMAR, parser="lalr", lexer=_Words)
 
 
+def _built(tokens: list[Word]) -> tuple[Expr, ...]:
+    try:
+        return Builder().transform(_parser().parse(tokens))
+    except VisitError as error:
+        raise error.orig_exc from None
+
+
 def _check_brackets(tokens: list[Word], text: str) -> None:
     opened: list[Word] = []
     for word in tokens:
@@ -80,7 +88,7 @@ def parse(text: str) -> tuple[Expr, ...]:
     tokens = list(words(text))
     _check_brackets(tokens, text)
     try:
-        return _indexed(Builder().transform(_parser().parse(tokens)), tokens, text)
+        return _indexed(_built(tokens), tokens, text)
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise Unreadable(
