@@ -33,6 +33,10 @@ OPERATIONS = {
 UNDEFINED = {N.a, N.c, N.m, N.t, N.lam, N.b2, N.d, N.w, N.z}
 # Textbook formulas divide by these without a word.
 USUAL_DIVISORS = (N.Syy, N.n - 2)
+# A name for the answer that is not in the course's notation, as in "dL/db1 = …", or a bare "=".
+OWN_LABEL = re.compile(
+    r"^\s*([d∂](?!SSE)[A-Za-z]+\s*/\s*[d∂]\w+|Var|Cov|slope|intercept|bias)?\s*="
+)
 NOT_WRONG = "That does not make it wrong. Try a plainer way of writing it."
 
 
@@ -224,7 +228,10 @@ class Expression(Algebra):
             if len(answer) > MAX_SIZE or any(map(trees.is_matrix, entries)):
                 raise Unreadable("Give one expression, or the entries of one column.")
             return ((ImmutableMatrix(entries) if len(entries) > 1 else entries[0],),)
-        return entry(answer.strip().removeprefix("=") if isinstance(answer, str) else answer)
+        if isinstance(answer, str):
+            # Blanked out, not cut, so that the place of a typo still counts from the start.
+            answer = OWN_LABEL.sub(lambda label: " " * len(label[0]), answer)
+        return entry(answer)
 
     def _weigh(self, answer: Entry) -> Judgement:
         *labels, last = answer[0]

@@ -13,9 +13,7 @@ import numpy as np
 
 SECONDS = 5
 MAX_VALUES = 100_000
-SYMBOLIC = (
-    "It uses a SymPy symbol, such as n or Sxx, that holds no number. Use the arguments."
-)
+SYMBOLIC = "It uses a SymPy symbol, such as n or Sxx, that holds no number. Use the arguments."
 
 Outcome = dict[str, Any]  # one of "value" (a number or nested lists), "error" and "blank"
 

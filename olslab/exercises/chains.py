@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from olslab.exercises.algebra import Algebra
-from olslab.exercises.forms import Form, same_writing
+from olslab.exercises.forms import Form, same_but_for_sides, same_writing
 from olslab.exercises.judgement import Judgement, numbered
 from olslab.exercises.numeric import read_number
 from olslab.exercises.question import Question, is_blank
@@ -103,13 +103,7 @@ class Steps(Algebra):
             return Judgement(
                 "wrong-form", f"Every line is true, but the last is not the end. {complaint}"
             )
-        on_the_way = (
-            line
-            for line in lines
-            if self.form.complaint(line)
-            and not self.undone(line)
-            and not same_writing(line, self.opening[0])
-        )
+        on_the_way = (line for line in lines if self._is_between(line, before))
         for name, form in self.checkpoints:
             if not any(not form.complaint(line) for line in on_the_way):
                 return Judgement(
@@ -117,6 +111,11 @@ class Steps(Algebra):
                     f"Every line is true, but a step is missing: show a line with {name}.",
                 )
         return Judgement("correct", "Every line is proved for any n.")
+
+    def _is_between(self, line: Entry, last: Entry) -> bool:
+        """Whether a line shows work: it is neither the start nor the end in disguise."""
+        ending = not self.form.complaint(line) or same_but_for_sides(line[0], last[0])
+        return not (ending or self.undone(line) or same_writing(line, self.opening[0]))
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)

@@ -10,7 +10,7 @@ from sympy import Basic, Expr, Indexed, IndexedBase, MatrixSymbol, Mul, Sum, Sym
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 from olslab.symbolic.derivations import Entry
-from olslab.symbolic.reading import read
+from olslab.symbolic.reading import Line, read
 from olslab.symbolic.verdict import listed
 
 
@@ -131,6 +131,14 @@ def tidied(expr: Basic) -> Basic:
         return trees.replaced(trees.summed(*args), expr.variables[0], N.i)
     plain = (expr.is_Add or expr.is_Mul) and not trees.is_matrix(expr)
     return expr.func(*args) if plain else trees.rebuilt(expr, args)
+
+
+def same_but_for_sides(one: Line, other: Line) -> bool:
+    """Whether two equations have the same terms, some perhaps moved across the = sign."""
+    if len(one) != 2 or len(other) != 2 or any(map(trees.is_matrix, one + other)):
+        return False
+    first, second = (tidied(trees.subtract(*sides)) for sides in (one, other))
+    return first in (second, -second)
 
 
 def same_writing(one: Entry, other: Entry) -> bool:

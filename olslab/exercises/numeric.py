@@ -29,7 +29,7 @@ def read_number(answer: Any) -> float:
     plain = isinstance(answer, str) and len(answer) < 100 and PLAIN_NUMBER.fullmatch(answer)
     if plain or (isinstance(answer, numbers.Real | Decimal) and not isinstance(answer, bool)):
         value = float(answer) if plain or answer != answer or abs(answer) < 1e308 else math.inf
-    elif isinstance(answer, str) and re.search(r"[\d\s][^\W\d_eE]+\W*$|%|\d,\d", answer):
+    elif isinstance(answer, str) and re.search(r"[\d\s/][^\W\d_eE]+\W*$|%|\d,\d", answer):
         raise Unreadable(
             "Give the number alone, such as 0.5: no unit, comma or % sign.", answer[:100]
         )

@@ -16,6 +16,7 @@ from olslab.symbolic.derivations import entry
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 BANK = [question for number in practice.LESSONS for question in practice.lesson(number)]
 CHECKED = [question for question in BANK if not isinstance(question, Written)]
+SHORT_CUTS = "(sum(x y) - n xbar ybar) / (sum(x^2) - n xbar^2)"
 each_question = pytest.mark.parametrize("question", CHECKED, ids=lambda question: question.id)
 each_lesson = pytest.mark.parametrize("number", practice.LESSONS, ids="lesson{:02}".format)
 
@@ -125,6 +126,10 @@ def test_the_lesson_runs_with_the_model_answers(number, tmp_path):
     [
         ("second-normal-equation", ["dSSE/db1 = 0", "sum(x y) = b0 sum(x) + b1 sum(x^2)"]),
         ("solve-for-slope", ["b1 - Sxy/Sxx = 0", "b1 = Sxy/Sxx"]),
+        (
+            "solve-for-slope",
+            [f"b1 - {SHORT_CUTS} = 0", f"b1 = {SHORT_CUTS}"],
+        ),
         ("open-the-square", ["sum((b1 (x - xbar) - (y - ybar))^2)", "Syy - 2 b1 Sxy + b1^2 Sxx"]),
     ],
 )

@@ -46,6 +46,7 @@ def fresh_kernel():
         ("-2 sum(x_i (y_i - yhat_i))", "correct"),
         ("-2 sum(x_j e_j)", "correct"),
         ("2 sum(x_i e_i)", "wrong"),
+        ("dL/db1 = -2 sum(x_i (y_i - b0 - b1 x_i))", "correct"),
         ("-4 * 0.5 sum(x_j y_j - b0 x_j - b1 x_j^2)", "correct"),
         (sympy.Derivative(SSE(b0, b1), b1), "wrong-form"),
         ("diff(sum((y - b0 - b1 x)^2), b1)", "wrong-form"),
@@ -190,6 +191,10 @@ def test_a_broken_key_is_the_authors_error(question):
 def test_numbers(status, answers):
     question = Number("slope", "", answer=0.9, tolerance=0.01)
     assert [question.judge(answer).status for answer in answers] == [status] * len(answers)
+
+
+def test_a_unit_is_named_as_the_trouble():
+    assert "no unit" in Number("k", "", answer=4.52, tolerance=0.01).judge("4.52 mm/N").message
 
 
 def mean_of_y(x, y):
