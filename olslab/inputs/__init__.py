@@ -51,7 +51,7 @@ def paired(x: Any, y: Any, data: Any, missing: str) -> tuple[Column, Column, int
     --------
     >>> x, y, dropped = paired([1, 2, None], [4, 5, 6], None, "drop")
     >>> y.values, dropped
-    (array([4, 5]), 1)
+    (array([4., 5.]), 1)
     """
     x, y = matched(x, y, data)
     rows = len(x.values)
@@ -120,7 +120,7 @@ def _variable(source: Any, role: str, data: Any) -> Column:
     if type(source) is np.ndarray and source.ndim == 1 and source.dtype in _PLAIN:
         return Column(source, role)  # what a simulation passes; it needs none of the checks below
     if isinstance(source, list):
-        return column(source, role)
+        return _from_list(source, role)
     if data is not None and np.isscalar(source):
         return column(_look_up(source, data), str(source))
     if isinstance(source, str):
@@ -130,6 +130,14 @@ def _variable(source: Any, role: str, data: Any) -> Column:
     if source is None or np.isscalar(source):
         raise TypeError(f"{role} must be a sequence with a value for each point, not {source!r}.")
     return column(source, role)
+
+
+def _from_list(source: list[Any], name: str) -> Column:
+    """Read a list. A short one of ordinary numbers, as in a loop, skips the other checks."""
+    plain = len(source) < 100 and {float, int}.issuperset(map(type, source))
+    if plain and max(map(abs, source), default=0) < 2**53:
+        return Column(np.array(source, float), name, borrowed=False)
+    return column(source, name)
 
 
 def _look_up(name: Any, data: Any) -> Any:

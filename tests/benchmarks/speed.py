@@ -35,6 +35,8 @@ def best_times(jobs, seconds=0.4):
     for turn in range(max(rounds)):
         for k, job in enumerate(jobs):
             if turn < rounds[k]:
+                if once[k] < 0.1:
+                    job()  # or it pays to fetch the memory that the job before gave back
                 best[k] = min(best[k], timeit(job, number=numbers[k]) / numbers[k])
     return best
 
