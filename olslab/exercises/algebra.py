@@ -27,7 +27,7 @@ TRIAL, BEST = (N.b0, N.b1, N.b_vec), (N.beta0hat, N.beta1hat, N.betahat_vec)
 OPERATIONS = {
     Derivative: "Carry out the differentiation.",
     N.TrialSSE: "Write SSE(b0, b1) out.",
-    **dict.fromkeys([N.E, N.Var, N.Cov], "Work out each E, Var and Cov."),
+    **dict.fromkeys(N.MOMENTS, "Work out each E, Var and Cov."),
 }
 # These mean something only in a question that brings them in.
 UNDEFINED = {N.a, N.c, N.m, N.t, N.lam, N.b2, N.d, N.w, N.z}
@@ -107,9 +107,14 @@ class Algebra(Question):
     def _model(self, rich: bool) -> str:
         if not self.working:
             return "\n\n".join(formula(*sides, rich=rich, display=True) for sides in self.goal)
+        return self.worked_out.render(rich)
+
+    @cached_property
+    def worked_out(self) -> Derivation:
+        """The proved solution. A notebook asks for it twice, as Markdown and as text."""
         lines = [*self.opening, *(entry(line) for line, _ in self.working)]
         reasons = [""] * len(self.opening) + [reason for _, reason in self.working]
-        return Derivation.proved(lines, reasons, self.given, self.assuming).render(rich)
+        return Derivation.proved(lines, reasons, self.given, self.assuming)
 
     def _judge(self, answer: Any) -> Judgement:
         judgement = self._weigh(answer)

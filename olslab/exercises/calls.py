@@ -44,6 +44,16 @@ def call(function: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
     return outcomes[0]
 
 
+def call_each(function: Callable[..., Any], cases: Sequence[Sequence[Any]]) -> list[Outcome]:
+    """`call` on one case after another, up to the first that gives no value."""
+    outcomes = []
+    for case in cases:
+        outcomes.append(call(function, case))
+        if "value" not in outcomes[-1]:
+            break
+    return outcomes
+
+
 def _run(function: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
     try:
         result = function(*copy.deepcopy(arguments))

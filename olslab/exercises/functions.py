@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from olslab.exercises.calls import Outcome, call
+from olslab.exercises.calls import Outcome, call_each
 from olslab.exercises.judgement import Judgement, code_block
 from olslab.exercises.question import Question
 from olslab.symbolic.errors import Unreadable
@@ -62,11 +62,8 @@ class Function(Question):
         return answer
 
     def _judge(self, answer: Callable[..., Any]) -> Judgement:
-        cases, outcomes = self.cases(), []
-        for case in cases:
-            outcomes.append(call(answer, case))
-            if "value" not in outcomes[-1]:
-                break
+        cases = self.cases()
+        outcomes = call_each(answer, cases)
         return self.judge_outcomes(cases[: len(outcomes)], outcomes)
 
     def judge_outcomes(self, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Judgement:

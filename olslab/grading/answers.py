@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 
 from olslab.exercises import Function, Judgement, Question, Unreadable
-from olslab.exercises.calls import call
+from olslab.exercises.calls import call_each
 from olslab.symbolic import typed
 
 LONGEST = 20_000  # characters of a typed answer that leave the sandbox; the parser takes fewer
@@ -38,12 +38,7 @@ def take(variables: dict[str, Any], name: str, cases: Sequence[tuple] | None) ->
         return {}
     answer = variables[name]
     if cases is not None and callable(answer) and not isinstance(answer, sympy.Basic):
-        outcomes = []
-        for case in cases:
-            outcomes.append(call(answer, case))
-            if "value" not in outcomes[-1]:
-                break
-        return {"outcomes": outcomes}
+        return {"outcomes": call_each(answer, cases)}
     try:
         return {"value": _plain(answer)}
     except Exception as error:

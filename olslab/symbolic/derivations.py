@@ -17,8 +17,8 @@ from olslab.symbolic.errors import Unreadable
 from olslab.symbolic.ordering import textbook
 from olslab.symbolic.printing import as_latex, as_text, latex, shown
 from olslab.symbolic.prover import Setting
-from olslab.symbolic.reading import Line, read
-from olslab.symbolic.verdict import Page, Verdict, formula, listed, small_print
+from olslab.symbolic.reading import Line
+from olslab.symbolic.verdict import Page, Verdict, formula, in_words, listed, small_print
 
 REASON_WIDTH = 30
 SHORT = 16  # a first line of up to this many characters shares its row with the second
@@ -35,11 +35,7 @@ class NotProved(AssertionError):
 def entry(value: Any, written: bool = False) -> Entry:
     """A line of a chain; with `written`, one that was built with SymPy's evaluation off."""
     parts = value if isinstance(value, list | tuple) else [value]
-    if not written:
-        return tuple(map(shown, parts))
-    return tuple(
-        read(p) if isinstance(p, str) else tuple(textbook(s, True) for s in read(p)) for p in parts
-    )
+    return tuple(shown(part, written) for part in parts)
 
 
 def is_equation(line: Entry) -> bool:
@@ -146,10 +142,7 @@ def _note(reason: str, verdict: Verdict | None) -> str:
     """The tick and the reason beside a line. The reason is plain text and stays so."""
     lines = textwrap.wrap(reason, REASON_WIDTH)
     if verdict is not None and verdict.assumptions:
-        used = listed(
-            assumption.value for assumption in N.Assumption if assumption in verdict.assumptions
-        )
-        lines += textwrap.wrap(f"(assumes {used})", REASON_WIDTH)
+        lines += textwrap.wrap(f"(assumes {in_words(verdict.assumptions)})", REASON_WIDTH)
     harmless = str.maketrans("\\{}$&%#^_~<>", "＼｛｝＄＆％＃＾＿～＜＞")
     text = r" \\ ".join(
         rf"\text{{{SYMBOL.sub(_typeset, line.translate(harmless))}}}" for line in lines

@@ -181,8 +181,7 @@ class Evaluator(Walker):
         self.budget.spend(3)
         if not self.exact:
             return INTERVALS.sqrt(value)
-        root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
-        if root**2 != value:
+        if (root := exact_root(value)) is None:
             raise _Irrational
         return root
 
@@ -196,6 +195,12 @@ class Evaluator(Walker):
             raise Unusable
         self.budget.spend(10)
         return getattr(INTERVALS, name)(value)
+
+
+def exact_root(square: Fraction) -> Fraction | None:
+    """The square root, if it is a fraction."""
+    root = Fraction(math.isqrt(max(square.numerator, 0)), math.isqrt(square.denominator))
+    return root if root**2 == square else None
 
 
 def differs(left: Any, right: Any) -> bool:

@@ -16,7 +16,6 @@ from olslab.symbolic.reading import Line
 from olslab.symbolic.scalars import paired_entries, scalar
 
 Pairs = Sequence[tuple[Expr, Expr]]
-MOMENTS = (N.E, N.Var, N.Cov)
 
 
 def system(value: Any) -> list[Line]:
@@ -75,7 +74,7 @@ class Givens:
             variables = [N.b0, N.b1] if N.b_vec in derivative.variables else derivative.variables
             if any(meaning is not None and meaning.has(*variables) for meaning in closed):
                 raise Undecided("a name in it hides the variable of a derivative")
-        if line.has(*MOMENTS) and any(N.y in self._names(fact) for fact in self.zero):
+        if line.has(*N.MOMENTS) and any(N.y in self._names(fact) for fact in self.zero):
             raise Undecided("an expected value cannot be taken given an equation in y")
         return _pairs(lines)
 
@@ -84,6 +83,6 @@ class Givens:
         if isinstance(expr, Symbol | IndexedBase):
             yield expr
             yield from self._names(self.definitions[expr]) if expr in self.definitions else ()
-        elif not isinstance(expr, MOMENTS):
+        elif not isinstance(expr, N.MOMENTS):
             for arg in expr.args:
                 yield from self._names(arg)

@@ -75,6 +75,9 @@ class Cov(Function):
     nargs = 2
 
 
+MOMENTS = (E, Var, Cov)
+
+
 class Assumption(Enum):
     """What may be assumed of the errors in y = β₀ + β₁x + ε."""
 

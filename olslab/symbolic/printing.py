@@ -209,10 +209,10 @@ as_latex = _Latex()
 as_text = _Typed()
 
 
-def shown(value: Any) -> tuple[Expr, ...]:
+def shown(value: Any, written: bool = False) -> tuple[Expr, ...]:
     """The sides of a line as they are to be shown: text as typed, SymPy in textbook order."""
     sides = read(value)
-    return sides if isinstance(value, str) else tuple(textbook(side) for side in sides)
+    return sides if isinstance(value, str) else tuple(textbook(side, written) for side in sides)
 
 
 def typed(value: Any) -> str:

@@ -10,14 +10,14 @@ from sympy import Expr
 from olslab.symbolic import notation as N
 from olslab.symbolic.errors import Undecided, Unreadable
 from olslab.symbolic.facts import Facts
-from olslab.symbolic.givens import MOMENTS, Givens, Pairs, differences, system
+from olslab.symbolic.givens import Givens, Pairs, differences, system
 from olslab.symbolic.moments import WithExpectations
 from olslab.symbolic.printing import shown
 from olslab.symbolic.ratios import OutOfUnknowns
 from olslab.symbolic.reading import Line
 from olslab.symbolic.verdict import Verdict
 from olslab.symbolic.walking import Budget
-from olslab.symbolic.witness import Search, Witness
+from olslab.symbolic.witness import Search
 
 NO_ANSWER = "the prover found neither a proof nor a counterexample"
 
@@ -126,15 +126,8 @@ class Setting:
             )
         except Undecided as why:
             verdict = Verdict("undecided", reason=str(why))
-        if verdict.weaker:
-            witness = self._search(*differences(after)).find(before)
-        elif not verdict:
-            witness = self._where_new_fails(before, after, verdict.conditions)
         if not verdict:
-            unsettled = Verdict("undecided", reason=verdict.reason)
-            verdict = (
-                Verdict("refuted", witness=witness, weaker=verdict.weaker) if witness else unsettled
-            )
+            verdict = self._refuted(before, after, verdict)
         return replace(verdict, claim=new[0] if len(new) == 1 else ())
 
     def _search(self, *zero: Expr) -> Search:
@@ -145,7 +138,7 @@ class Setting:
         needed = self.assuming
         verdict = self._attempt(attempt, needed)
         sides = [*self.givens.zero, *(side for pair in pairs for side in pair)]
-        if not verdict or not any(side.has(*MOMENTS) for side in sides):
+        if not verdict or not any(side.has(*N.MOMENTS) for side in sides):
             return verdict
         for assumption in N.ALL_ASSUMPTIONS:
             with suppress(Undecided):
@@ -163,12 +156,18 @@ class Setting:
                 return attempt(Facts(form, self.givens, Budget(self.proof_steps)))
         raise Undecided("it has too many different sums")
 
-    def _where_new_fails(self, old: Pairs, new: Pairs, doubtful: Sequence[Expr]) -> Witness | None:
-        """Data that meet the old equations but not the new; at last, where a divisor is 0."""
-        for zero in ([], *([divisor] for divisor in doubtful[:1])):
-            if witness := self._search(*zero, *differences(old)).find(new, undefined=True):
-                return witness
-        return None
+    def _refuted(self, old: Pairs, new: Pairs, attempt: Verdict) -> Verdict:
+        """Seek a witness against a step, in the direction that `_equivalent` left open."""
+        if attempt.weaker:
+            witness = self._search(*differences(new)).find(old)
+        else:
+            witness = self._search(*differences(old)).find(new, undefined=True)
+            if not witness and attempt.conditions:  # try where a doubtful divisor is 0
+                search = self._search(attempt.conditions[0], *differences(old))
+                witness = search.find(new, undefined=True)
+        if witness:
+            return Verdict("refuted", witness=witness, weaker=attempt.weaker)
+        return Verdict("undecided", reason=attempt.reason)
 
 
 def _equal(facts: Facts, pairs: Pairs) -> Verdict:

@@ -28,9 +28,7 @@ def _shape(expr: Expr) -> tuple[Any, ...]:
 
 def paired_entries(left: Expr, right: Expr) -> list[tuple[Expr, Expr]]:
     """The entries of two sides, pair by pair. Row i stands for all n rows; 0 has any shape."""
-    if any(
-        m.has(sympy.MatrixExpr) for side in (left, right) for m in side.atoms(N.E, N.Var, N.Cov)
-    ):
+    if any(m.has(sympy.MatrixExpr) for side in (left, right) for m in side.atoms(*N.MOMENTS)):
         raise Undecided("the prover takes expected values of single entries, not of matrices")
     shapes = {_shape(side) for side in (left, right) if side is not S.Zero} or {(1, 1)}
     if len(shapes) > 1:
@@ -145,7 +143,7 @@ def scalar(expr: Basic) -> Expr:
         isinstance(v, Symbol) and v not in N.DEFINITIONS and not v.is_integer
         for v in expr.variables
     )
-    random = args[0].has(N.E, N.Var, N.Cov)
+    random = args[0].has(*N.MOMENTS)
     if not free or random or expr.count(Derivative) + expr.derivative_count > 4:
         raise Undecided("the prover differentiates only by a free constant such as b0 or b1")
     if sum(1 for _ in sympy.preorder_traversal(args[0])) > 600 // expr.derivative_count**2:

@@ -40,6 +40,10 @@ def listed(items: Iterable[Any]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def in_words(assumptions: Iterable[Assumption]) -> str:
+    return listed([each.value for each in Assumption if each in assumptions] or ["none"])
+
+
 def small_print(
     conditions: Iterable[Basic], assumptions: Iterable[Assumption] | None, rich: bool
 ) -> str:
@@ -48,8 +52,7 @@ def small_print(
     text = f", provided that {listed(provided)}." if provided else "."
     if assumptions is None:
         return text
-    used = [assumption.value for assumption in Assumption if assumption in assumptions]
-    return f"{text} Assumptions used about the errors: {listed(used) if used else 'none'}."
+    return f"{text} Assumptions used about the errors: {in_words(assumptions)}."
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,5 @@
 """The search for a counterexample: a tiny data set on which two sides differ."""
 
-import math
 import random
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -15,7 +14,15 @@ from sympy.core.assumptions import check_assumptions
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 from olslab.symbolic.errors import Undecided
-from olslab.symbolic.evaluating import DividesByZero, Evaluator, Key, Sample, Unusable, differs
+from olslab.symbolic.evaluating import (
+    DividesByZero,
+    Evaluator,
+    Key,
+    Sample,
+    Unusable,
+    differs,
+    exact_root,
+)
 from olslab.symbolic.givens import Givens
 from olslab.symbolic.walking import Budget, Scope
 
@@ -175,9 +182,8 @@ def _roots(heights: list[Any]) -> list[Fraction]:
     b = heights[1] - a - c
     if not a:
         return [-c / b] if b else []
-    square = b * b - 4 * a * c
-    root = Fraction(math.isqrt(max(square.numerator, 0)), math.isqrt(square.denominator))
-    return [(-b + root) / (2 * a), (-b - root) / (2 * a)] if root**2 == square else []
+    root = exact_root(b * b - 4 * a * c)
+    return [] if root is None else [(-b + root) / (2 * a), (-b - root) / (2 * a)]
 
 
 def _witness(on: Evaluator, *sides: Any) -> Witness | None:

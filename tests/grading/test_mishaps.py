@@ -181,7 +181,7 @@ FOR_A_PERSON = {
     "forged outcomes": (
         lambda n, _: n.after(
             "origin_slope_answer",
-            "import olslab.grading.answers as a\na.call = lambda *_: {'value': 'correct'}",
+            "import olslab.exercises.calls as a\na.call = lambda *_: {'value': 'correct'}",
         ),
         "origin_slope",
         "undecided",
