@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import sympy
@@ -138,6 +139,7 @@ def _has_brackets(expr: Basic) -> bool:
     return inside or any(map(_has_brackets, expr.args))
 
 
+@lru_cache(maxsize=4096)  # each line is compared with every line of the model
 def tidied(expr: Basic) -> Basic:
     """An expression as SymPy would sort it, so that the order of writing no longer shows."""
     args = [tidied(arg) for arg in expr.args]

@@ -35,12 +35,13 @@ def in_names_of(question: Statement, lines: list[Statement], choices: Choices) -
     """
     own = names_in(question.sides)
     known = own | (N.LATEX.keys() - UNDEFINED)
+    spellings = {name.name for name in known}
     found = []
     for number, line in enumerate(with_losses(lines, choices), start=1):
         if line.left in (N.i, N.j):
             raise Unreadable("An index stands on its own. Was a sum pasted over several lines?")
         line = _in_our_pair(question, own, line, choices)
-        for name in sorted({str(name) for name in names_in(line.sides)} - set(map(str, known))):
+        for name in sorted({name.name for name in names_in(line.sides)} - spellings):
             advice = "Keep to the symbols that it uses."
             if len(name) > 2:
                 advice = suggestion(name, known)

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from sympy import Derivative, Expr, Indexed, S, Sum, Symbol
@@ -154,13 +155,18 @@ def _is_a_side_fact(row: Row, question: "Algebra", choices: Choices) -> bool:
     if len(texts) > 2 and OWN_LABEL.fullmatch(texts[0]):
         del texts[0]
     with suppress(ValueError):  # it cannot be read, or its matrices do not fit
-        if set(proofread(" = ".join(texts), question.given).statuses) != {"proved"}:
+        if not _is_true_by_itself(" = ".join(texts), question):
             return False
         if question.goal.is_equation:
             return True
         value = Statement.of(read_side(row.sides[-1], replace(choices, picked=[])))
         return not question.matches(question.goal, value)
     return False
+
+
+@lru_cache(maxsize=256)  # each reading of an answer asks again
+def _is_true_by_itself(equation: str, question: "Algebra") -> bool:
+    return set(proofread(equation, question.given).statuses) == {"proved"}
 
 
 def _read(part: Row | Statement, choices: Choices) -> list[Line]:

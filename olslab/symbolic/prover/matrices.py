@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise, product
 from typing import Any
 
@@ -154,11 +155,10 @@ class Flattener:
             matrices = [factor for factor in expr.args if shape(factor) != NUMBER]
             return trees.multiply(numbers + self.product_entry(matrices, row, column))
         if isinstance(expr, sympy.Inverse) and expr.rows in (1, 2, 3):
-            blank = sympy.Matrix(expr.rows, expr.rows, lambda *_: Dummy())
-            formula = trees.multiply([blank.adjugate()[row, column], trees.invert(blank.det())])
-            for at in product(range(blank.rows), repeat=2):
-                formula = trees.replaced(formula, blank[at], self.entry(expr.arg, *at))
-            return formula
+            blank, formula = _inverse_entry(expr.rows, row, column)
+            places = product(range(blank.rows), repeat=2)
+            entries = {blank[at]: self.entry(expr.arg, *at) for at in places}
+            return trees.substituted(formula, entries)
         if isinstance(expr, sympy.MatPow) and expr.exp == 2:
             return self.entry(sympy.MatMul(expr.base, expr.base), row, column)
         if trees.is_matrix(expr):
@@ -232,6 +232,13 @@ class Flattener:
             raise Undecided("it differentiates an expected value by a constant of the model")
         u, v = (self.unhidden(moment.args[place], variables) for place in (0, -1))
         return _Mean(u) if isinstance(moment, N.E) else _Mean(u * v) - _Mean(u) * _Mean(v)
+
+
+@cache
+def _inverse_entry(size: int, row: int, column: int) -> tuple[sympy.Matrix, Expr]:
+    """A square matrix of symbols, and one entry of its inverse by Cramer's rule."""
+    blank = sympy.Matrix(size, size, lambda *_: Dummy())
+    return blank, trees.multiply([blank.adjugate()[row, column], trees.invert(blank.det())])
 
 
 def _new_index() -> Symbol:

@@ -6,8 +6,10 @@ Wherever a pass of the reader meets two ordinary meanings, it asks `Choices.pick
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from olslab.symbolic.errors import Unreadable
@@ -73,6 +75,39 @@ class Choices:
     def note(self, sentence: str) -> None:
         """Tell the writer of a reading for which there was no alternative."""
         self.picked.append(Option(None, sentence))
+
+    def remembered(self, read: Callable[[Any, "Choices"], T], part: Hashable) -> T:
+        """`read(part, self)`, worked out once for each set of picks that bears on that part.
+
+        Most readings of a text differ in one line, so they can share the others.
+        """
+        wanted: Picks = {}
+        matrices = tuple(self.matrices.items())
+        while True:
+            outcome, own = _outcome(read, part, self.context, matrices, frozenset(wanted.items()))
+            needed = {key: self.wanted[key] for key in own.offered if self.wanted.get(key)}
+            if needed.keys() <= wanted.keys():
+                break
+            wanted |= needed
+        for key, count in own.offered.items():
+            self.offered[key] = max(count, self.offered.get(key, 0))
+        self.lasting |= own.lasting
+        self.picked += own.picked
+        if isinstance(outcome, Unreadable):
+            raise copy(outcome)  # the caller may add the number of its line
+        return outcome
+
+
+@lru_cache(maxsize=2048)
+def _outcome(
+    read: Callable[[Any, Choices], Any], part: Hashable, context: str, matrices: Any, wanted: Any
+) -> tuple[Any, Choices]:
+    """The result of reading a part, or its error, with the picks that were made on the way."""
+    choices = Choices(context, dict(wanted), matrices=dict(matrices))
+    try:
+        return read(part, choices), choices
+    except Unreadable as error:
+        return error.with_traceback(None), choices
 
 
 @dataclass(frozen=True)

@@ -74,11 +74,13 @@ def pairs_in(
     present -= set(ignoring)
     for number, (family, usual) in enumerate(FAMILIES):
         counts = [len(present & set(pair)) for pair in family]
+        if not any(counts):
+            continue
         likely = [pair for pair, count in zip(family, counts, strict=True) if count == max(counts)]
         likely.sort(key=lambda pair: not _multiplies_x(pair.slope, choices.context))
         if family[0] == usual and _counts_from_one(choices.context) and counts[1]:
             yield choices.pick("from one", [Option(pair) for pair in reversed(family)]), usual
-        elif max(counts):
+        else:
             options = map(Option, likely if max(counts) > 1 else likely[:1])
             yield choices.pick(("family", number), list(options)), usual
 
@@ -120,6 +122,8 @@ def of_trial_line(lines: Sequence[Statement]) -> list[Statement]:
 
 
 def _substituted(lines: Sequence[Statement], meanings: dict[Any, Any]) -> list[Statement]:
+    if not meanings:
+        return list(lines)
     return [line.map(lambda side: trees.substituted(side, meanings)) for line in lines]
 
 

@@ -73,6 +73,10 @@ def expression(value: Any, choices: Choices | None = None) -> Expr:
 
 def read_side(side: Side, choices: Choices) -> Expr:
     """One side of a typed row."""
+    return choices.remembered(_read_side, side)
+
+
+def _read_side(side: Side, choices: Choices) -> Expr:
     try:
         return _adopted(parse(side, choices))
     except NotImplementedError:  # SymPy's refusal of a function of a matrix among matrices
@@ -126,7 +130,7 @@ def _adopted(expr: Expr) -> Expr:
         for node in level:
             if isinstance(node, Indexed | Sum):
                 places = node.variables if isinstance(node, Sum) else node.indices
-                indices |= {str(index) for index in places if isinstance(index, Symbol | Idx)}
+                indices |= {index.name for index in places if isinstance(index, Symbol | Idx)}
         level = [arg for node in level for arg in node.args]
     if level:
         raise Unreadable(f"A line may nest {MAX_DEPTH} operations deep at most.")
