@@ -11,14 +11,15 @@ import pandas as pd
 from bs4 import UnicodeDammit
 from pandas.api.types import is_list_like
 
-from olslab.tables import layout
-from olslab.tables.columns import Column, Style, decimal_marks, read_column
+from olslab.tables import splitting
+from olslab.tables.cells import Column, Style
+from olslab.tables.columns import as_series, gap_codes, read_column
+from olslab.tables.header import Head, name_columns
+from olslab.tables.numbers import decimal_marks
+from olslab.tables.other_lines import other_lines
 
 MAX_BYTES = 100_000_000
-_ON_GAPS = re.compile(r"(?i)\b(missing|gaps|a gap|no.?data|not (avail|meas|rec)|n/?a\b)|fillval")
-# In such a note, a code is a negative number, or one (not a year) said to mean something.
-_MEANT = r"(?:[=:]|\b(?:as|by|coded?|values?))[\s\"']*(?!(?:19|20)\d\d\b)"
-_CODE = rf"(?:{_MEANT}|(?<![\w.])(?=-|[\d.]+ ?(?:=|mean|mark|denot|indicat)))(-?\d+(?:\.\d+)?)"
+HEAD = 400  # the rows from which the layout is found
 
 
 class _Lines(tuple[int, ...]):
@@ -50,53 +51,95 @@ def read_table(
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
-    skip, keep, missing = (list(v) if is_list_like(v) else [v] for v in (skip, keep, missing))
+    skip, keep, missing = _as_list(skip), _as_list(keep), list(map(str, _as_list(missing)))
     text = _text(file, encoding)
-    separator = separator or layout.find_separator(text[:100_000])
-    if text.count('"') == len(re.findall('"(?<=[,;\t\n]")(?=[,;\t\n])', text)):
-        text = text.replace('"', "〃")  # each stands alone in its cell, as a ditto mark
-    if separator == " ":  # stars for a value too wide to print may touch the value before
-        text = re.sub(r"\t|(?<=\d)(?=\*\*\*)", " ", text)
-    head = islice(layout.split_rows(text, separator), 400 + (header or 0))
-    rows = {n: row for n, row in head if any(row) and n not in skip}
-    header, start = layout.find_header(rows, header, text)
-    body = {n: row for n, row in rows.items() if n >= start}
-    names = layout.name_columns(rows.get(header), body, separator)
-    sample = "\n".join({cell for row in body.values() for cell in row})
-    marks = decimal_marks(sample.split("\n"))
-    if not marks and separator in ", " and not re.search(r"\d,\d", sample):
-        marks = {"."}  # where commas separate the cells, 1.234 is not a thousand and more
-    notes = [" ".join(row) for n, row in rows.items() if n < start or row[0][:1] in ("#", "%")]
-    codes = re.findall(_CODE, "\n".join(filter(_ON_GAPS.search, notes)).replace(",", "."))
-    style = Style(decimal, dayfirst, date_format, [*map(str, missing)], keep, marks, sample, codes)
-    mark = decimal or (min(marks) if len(marks) == 1 else "\1")  # none, until it is settled
-    cells = layout.split_table(text, separator, body, mark).drop(skip, errors="ignore")
-    cells = cells.reindex(columns=range(max(len(names), cells.shape[1]))).dropna(how="all")
-    columns = [read_column(cells[i], style) for i in cells]
-    if left_out := layout.other_lines(columns, cells.index, names, skip, keep):
-        cells = cells.drop(left_out)
-        columns = [read_column(cells[i], style) for i in cells]
-    is_short = separator == " " and cells[len(names) - 1].isna()
-    if odd := cells.index[is_short | cells.loc[:, len(names) :].notna().any(axis=1)].tolist():
-        problem = f"Line {odd[0]} has {cells.loc[odd[0]].count()} cells for {len(names)} names."
-        raise ValueError(f"{problem} Mend it, or leave such lines out with skip={skip + odd}.")
+    separator = separator or splitting.find_separator(text)
+    text = splitting.mended(text, separator)
 
-    used = [(i, n) for i, n in enumerate(names) if n != f"column {i + 1}" or cells[i].count()]
-    doubts = {name: f"{name} holds {columns[i].doubt}" for i, name in used if columns[i].doubt}
-    if doubts and sum(not (column.values.empty or column.doubt) for column in columns) < 2:
-        raise ValueError(" ".join(doubts.values()))  # no line could be fitted without these
-    table = pd.DataFrame({name: _series(columns[i], cells[i]) for i, name in used}, copy=False)
-    below = rows.get(header + 1, []) if 0 < header < start - 1 else []
-    units = {name: unit.strip("#()[]-= ") for name, unit in zip(names, below, strict=False)}
-    units = {name: unit for i, name in used if (unit := columns[i].unit or units.get(name))}
+    first_rows = islice(splitting.split_rows(text, separator), HEAD + (header or 0))
+    rows = {line: row for line, row in first_rows if any(row) and line not in skip}
+    head = Head(rows)
+    header = head.find_header(text) if header is None else header
+    start = head.first_data(header)
+    body = {line: row for line, row in rows.items() if line >= start}
+    names = name_columns(rows.get(header), body, separator)
+
+    sample = list({cell for row in body.values() for cell in "\n".join(row).split("\n")})
+    marks = _usual_marks(sample, separator)
+    notes = [row for line, row in rows.items() if line < start or row[0].startswith(("#", "%"))]
+    codes = gap_codes([" ".join(row) for row in notes])
+    style = Style(decimal, dayfirst, date_format, missing, keep, sample, marks, codes)
+
+    only_mark = min(marks) if len(marks) == 1 else None
+    cells = splitting.split_table(text, separator, body, decimal or only_mark)
+    cells = cells.reindex(columns=range(max(len(names), cells.shape[1])))
+    cells = cells.drop(skip, errors="ignore").dropna(how="all")
+    columns = [read_column(cells[place], style) for place in cells]
+    if left_out := other_lines(columns, cells.index, names, skip, keep):
+        cells = cells.drop(left_out)
+        columns = [read_column(cells[place], style) for place in cells]
+    _check_lengths(cells, len(names), separator, skip)
+
+    has_units = 0 < header < start - 1
+    table = _table(cells, columns, names, rows.get(header + 1, []) if has_units else [])
+    _tell(header, start, len(table), left_out)
+    return table
+
+
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if is_list_like(value) else [value]
+
+
+def _usual_marks(sample: list[str], separator: str) -> set[str]:
+    """Return the decimal marks that the first rows call for."""
+    marks = decimal_marks(sample)
+    if not marks and separator in ", " and not any(re.search(r"\d,\d", cell) for cell in sample):
+        return {"."}  # where commas separate the cells, 1.234 is not a thousand and more
+    return marks
+
+
+def _check_lengths(cells: pd.DataFrame, width: int, separator: str, skip: list[int]) -> None:
+    """Refuse a row that is too long, and between spaces one that is too short."""
+    is_odd = cells.loc[:, width:].notna().any(axis=1)
+    if separator == " ":
+        is_odd |= cells[width - 1].isna()
+    if odd := cells.index[is_odd].tolist():
+        raise ValueError(
+            f"Line {odd[0]} has {cells.loc[odd[0]].count()} cells for {width} names. "
+            f"Mend it, or leave such lines out with skip={skip + odd}."
+        )
+
+
+def _table(
+    cells: pd.DataFrame, columns: list[Column], names: list[str], row_of_units: list[str]
+) -> pd.DataFrame:
+    """Gather the columns that have a name or a cell, with their units, doubts and lines."""
+    series, units, doubts = {}, {}, {}
+    for place, (name, column) in enumerate(zip(names, columns, strict=False)):
+        if name == f"column {place + 1}" and not cells[place].count():
+            continue
+        series[name] = as_series(column, cells[place])
+        below = row_of_units[place].strip("#()[]-= ") if place < len(row_of_units) else ""
+        if column.unit or below:
+            units[name] = column.unit or below
+        if column.doubt:
+            doubts[name] = f"{name} holds {column.doubt}"
+    clear = [column for column in columns if len(column.values) and not column.doubt]
+    if doubts and len(clear) < 2:  # no line could be fitted without the others
+        raise ValueError(" ".join(doubts.values()))
+    table = pd.DataFrame(series, copy=False)
     table.attrs = {"units": units, "doubts": doubts, "lines": _Lines(cells.index.tolist())}
+    return table.reset_index(drop=True)
+
+
+def _tell(header: int, start: int, count: int, left_out: list[int]) -> None:
+    """In a notebook, say what was decided. Elsewhere, warn only of lines that were left out."""
     note = f" Left out line {', '.join(map(str, left_out))} (not data)." if left_out else ""
     if hasattr(builtins, "get_ipython"):
         named = f"The names are on line {header}." if header else "The columns are numbered."
-        print(f"{named} Read {len(table)} rows, leaving out all above line {start}.{note}")
+        print(f"{named} Read {count} rows, leaving out all above line {start}.{note}")
     elif note:
-        warnings.warn(f"{note.strip()} Pass keep= with any line that is data.", stacklevel=2)
-    return table.reset_index(drop=True)
+        warnings.warn(f"{note.strip()} Pass keep= with any line that is data.", stacklevel=3)
 
 
 def _text(file: Any, encoding: str | None) -> str:
@@ -111,14 +154,3 @@ def _text(file: Any, encoding: str | None) -> str:
     if not text or "\0" in text or not re.search(r"\w", text):
         raise ValueError("The file is empty or not text. Save a workbook as CSV, or pass encoding=")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a \n") + "\n"
-
-
-def _series(column: Column, cells: pd.Series) -> pd.Series:
-    """Put the values among the gaps. What is in doubt stays as written, for `fit` to report."""
-    if column.doubt:
-        return cells.dropna().astype(str).reindex(cells.index)
-    values = column.values.reindex(cells.index)
-    if values.dtype.kind == "f" or (values.dtype.kind == "i" and not values.abs().gt(2**53).any()):
-        values = pd.Series(values.to_numpy(), cells.index)  # a float would round larger integers
-    is_word = cells.index.isin(column.words.index)
-    return values.astype(object).mask(is_word, cells).infer_objects() if is_word.any() else values
