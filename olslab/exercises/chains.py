@@ -23,7 +23,7 @@ NUMBER = r"\d+(?:\.\d+)?"
 BEFORE_A_REASON = (
     r"(?<=\w)\s*(?:[:,;(\n]|\.\s| - |because|since|does(?: not|n['’]t) follow)(?=\D*[a-z]{3})"
 )
-SAYS_OTHERWISE = r"^\W*not\b|\b(?:fine|ok|is correct|is right|after)\b"
+SAYS_OTHERWISE = r"^\W*not\b|\b(?:fine|ok|is correct|is right|after|next|following|below)\b"
 ONE_LINE = "Give the number of one line, such as 2."
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 

@@ -16,7 +16,16 @@ from olslab.exercises.labels import misnamed
 from olslab.exercises.question import Question
 from olslab.symbolic import Unreadable
 from olslab.symbolic.prover import constant
-from olslab.symbolic.syntax import Row, Side, expression, read_side, readings, refuse_a_hedge, rows
+from olslab.symbolic.syntax import (
+    Row,
+    Side,
+    count_words,
+    expression,
+    read_side,
+    readings,
+    refuse_a_hedge,
+    rows,
+)
 
 PLAIN_NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*")
 UNIT = re.compile(
@@ -84,6 +93,10 @@ def _in_text(text: str) -> Quantity:
             re.sub(r"\\[a-z]+|\\[()]|[$*]", " ", text[:300]).replace("−", "-")
         )
         if not found or CHANGING.search(text):
+            if count_words(text) > 1:
+                raise Unreadable(
+                    "Give one number, and put # before any remark.", text[:200]
+                ) from None
             raise
         return Quantity(_typed(found[1], rows(found[1])).value, found[2], unread=error)
 

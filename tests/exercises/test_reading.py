@@ -226,6 +226,30 @@ def test_a_wrong_answer_among_words_is_left_in_doubt():
     assert not judge("ratio-slope-bias", "so the answer is beta0").doubtful
 
 
+@pytest.mark.parametrize(
+    "answer",
+    [
+        r"It's $\beta_1 + \frac{\beta_0}{\bar{x}}$. The bias is $\beta_0/\bar{x}$.",
+        "beta1 + beta0/xbar\nso the bias is\nbeta0/xbar",
+    ],
+)
+def test_a_remark_after_the_right_result_is_not_taken_for_the_answer(answer):
+    judgement = judge("ratio-slope-bias", answer)
+    assert (judgement.status, judgement.doubtful) == ("wrong-form", True)
+    assert judge("ratio-slope-bias", "beta1 + beta0/xbar\n= beta0/xbar").status == "wrong"
+
+
+@pytest.mark.parametrize("answer", ["the step from 3 to the next", "the line below 3"])
+def test_a_line_that_is_named_by_its_neighbour_is_asked_about(answer):
+    assert judge("square-in-a-sum", answer).status == "unreadable"
+
+
+def test_readings_that_share_a_line_do_not_share_its_error():
+    lines = "Σx² - n xbra²\nΣx² - n x̄²"
+    first, again = (judge("sxx-shortcut", lines).message for _ in range(2))
+    assert first == again and first.count("Line 1") == 1
+
+
 @pytest.mark.parametrize("answer", ["m beta1hat + c where c = 0", "Let c = 0\nm beta1hat + c"])
 def test_a_value_for_a_letter_hides_no_slip(answer):
     assert judge("new-units-for-y", answer).status != "correct"

@@ -59,6 +59,7 @@ class Argument:
     opening: int | None = None
     is_fitted: bool = False
     undefined: set[Any] = field(default_factory=set)
+    has_unread_premise: bool = False
 
     @property
     def _above(self) -> Statement | None:
@@ -96,6 +97,7 @@ class Argument:
             if isinstance(side, Unreadable):
                 if place >= stretch.start:
                     self.remarks.append(Remark(side, "unreadable"))
+                self.has_unread_premise |= row.lead == "given" and len(row.sides) > 1
                 continue
             if read and place >= stretch.start:
                 so_far = Statement.together([*read.values(), side])
@@ -296,6 +298,8 @@ class Argument:
         """Why a step that is false as it stands may be right all the same."""
         if step.link.row.relations[step.link.second] == "≈":
             return "its sides are not exactly equal"
+        if self.has_unread_premise:
+            return "it may need what is given above, which could not be read"
         own = self.text.defined_names()
         if own & {N.beta0hat, N.beta1hat} and step.line.has(*({N.e, N.yhat, N.SSE} - own)):
             return "the text has an estimator of its own, and does not define its line"

@@ -1,7 +1,7 @@
 """The fourth pass: plain text to the words of the grammar."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sympy import Integer, Product, Rational, S, Sum, Symbol
@@ -235,13 +235,17 @@ class Lexer:
         if is_from_0 and re.search(r"[xyXY][_iᵢ]", self.choices.context):
             self.choices.note("A sum that counts from 0 is taken to run over all n points.")
             scripts = {"_": scripts["_"][:-1] + "1", "^": "n"}
-        lower = re.fullmatch(r"([a-z])?=?(\d{1,3})?(?:≠([a-z]))?", scripts["_"])
+        lower = re.fullmatch(
+            r"(?:([a-z]),(?=[a-z]))?([a-z])?=?(\d{1,3})?(?:≠([a-z]))?", scripts["_"]
+        )
         upper = re.fullmatch(r"(?:[a-z]=)?(?:[nNmT]|(\d{1,3}))", scripts["^"])
         if not (lower and upper):
             raise self.mistake("these limits cannot be read. A sum runs from i = 1 to n.", start)
-        index, low, apart = (part and index_written(part) for part in lower.groups())
+        outer, index, low, apart = (part and index_written(part) for part in lower.groups())
         high = index_written(upper[1] or "n")
         limits = Limits(index, S.One if low is None else low, high, apart, kind)
+        if outer:  # Σ over i, j is two sums
+            self.add("SIGMA", replace(limits, index=outer, apart=None), start)
         called = is_word and self.text.startswith(("(", "[", "{"), self.at)
         self.add("SUM" if called else "SIGMA", limits, start)
         if self.text.startswith(" of ", self.at):

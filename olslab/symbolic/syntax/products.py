@@ -105,6 +105,8 @@ def _reach(sign: Token, factors: list[Expr], starts: list[int], text: str, choic
         # As in print, Σ reaches to the last factor that still carries an index, so that
         # Σx Σy is a product of two sums and Σ(x − x̄)(y − ȳ) is one sum.
         indexed = [k + 1 for k, factor in enumerate(factors) if trees.free_indices(factor)]
+        own = {sign.value.index, sign.value.apart, *trees.UNWRITTEN}  # Σⱼxⱼ² xᵢ ends before the xᵢ
+        indexed = [k for k in indexed if trees.free_indices(factors[k - 1]) & own] or indexed
         return max(indexed, default=1 if any(f.has(sympy.Sum) for f in factors) else len(factors))
     if is_sign(sign, "PREFIX", "log"):
         return side_by_side

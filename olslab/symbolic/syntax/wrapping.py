@@ -194,9 +194,10 @@ def _without_prose(line: str, is_marked: bool) -> str:
     kept = blank(line)
     for found in INLINE.finditer(line):
         before, after = line[: found.start()], line[found.end() :]
-        is_announced = re.search(r"(\b(?:is|be|get|gives|equals)|:|\d[.)])\W*$", before)
+        is_announced = re.search(r"(\b(?:is|be|get|gives|equals)|t['’]s|:|\d[.)])\W*$", before)
         opens_line = not re.search(r"\w", before) and re.match(r"\s*[,(]", after)
-        is_result = opens_line or (is_announced and not after.strip(" .*"))
+        ends_sentence = re.match(r"[ .*]*$|\. +[A-Z]", after)
+        is_result = opens_line or (is_announced and ends_sentence)
         if is_result or (_has_equation(found[0]) and not re.search(ASIDE, before)):
             lead = re.search(rf"\b(?:{DEFINING}|{REASON})\s*$", before)
             start = lead.start() if lead else found.start()
