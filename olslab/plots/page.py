@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import matplotlib.pyplot as plt
+import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -71,9 +72,7 @@ def take_picture(drawing: Axes | Figure | Panels) -> dict[str, str]:
     crop = None if figure.get_layout_engine() else "tight"
     figure.savefig(drawn, format="tiff", dpi=160, facecolor="auto", bbox_inches=crop)
     plt.close(figure)
-    # A palette makes the stored picture about half the size.
-    picture = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
-    picture.save(packed, "png")
+    _with_palette(Image.open(drawn).convert("RGB")).save(packed, "png")
     png, alt = base64.b64encode(packed.getvalue()).decode(), alt_text(figure)
     # JupyterLab puts no alt text on an image/png output, so it gets HTML; PDF export needs the PNG.
     tag = (
@@ -81,6 +80,17 @@ def take_picture(drawing: Axes | Figure | Panels) -> dict[str, str]:
         f'style="max-width: 100%; border-radius: 6px" src="data:image/png;base64,{png}">'
     )
     return {"text/html": tag, "image/png": png, "text/plain": alt}
+
+
+def _with_palette(picture: Image.Image) -> Image.Image:
+    """Return the picture in 256 colours, which store in under half the space."""
+    small = picture.quantize(256, Image.Quantize.MAXCOVERAGE)
+    # Each colour becomes the mean of its pixels. Otherwise a pale blue area could turn grey.
+    entries, pixels = np.asarray(small).ravel(), np.asarray(picture).reshape(-1, 3)
+    counts = np.bincount(entries).clip(min=1)
+    means = np.column_stack([np.bincount(entries, channel) / counts for channel in pixels.T])
+    small.putpalette(means.round().astype(np.uint8).tobytes())
+    return small
 
 
 def _show(drawing: Figure | Panels) -> None:

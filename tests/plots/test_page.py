@@ -135,3 +135,11 @@ def test_long_labels_stay_in_the_picture_and_ticks_stay_apart(kind):
             boxes = [tick.get_window_extent() for tick in ax.get_xticklabels()]
             assert len(boxes) >= 2
             assert all(left.x1 + 2 < right.x0 for left, right in pairwise(boxes))
+
+
+def test_the_stored_picture_keeps_the_colour_of_each_large_area():
+    figure, exact = figure_of(plots.bowl(X, Y, equations=True)), io.BytesIO()
+    stored = io.BytesIO(base64.b64decode(take_picture(figure)["image/png"]))
+    figure.savefig(exact, format="png", dpi=160)
+    ours, true = (np.asarray(Image.open(png).convert("RGB"), int) for png in (stored, exact))
+    assert (abs(ours - true).max(axis=2) > 2).mean() < 0.05
