@@ -57,6 +57,7 @@ class Column:
         label = position if self.series is None else self.series.index[position]
         lines = getattr(self.series, "attrs", {}).get("lines")  # as `read_table` records them
         if lines is not None and isinstance(label, int | np.integer) and 0 <= label < len(lines):
+            # Dropping rows keeps their labels, unless the index was then reset.
             renumbered = len(self.series) < len(lines) and self.series.index[-1] < len(self.series)
             if not renumbered:
                 return f"line {lines[label]} of the file"
@@ -280,7 +281,13 @@ def _coerced(values: np.ndarray, rows: np.ndarray, owner: Column) -> np.ndarray:
             raise ValueError(notes["doubts"][owner.name])
         # A stray word tells more than the first of many numbers that are stored as text.
         row = pd.to_numeric(pd.Series(texts), errors="coerce").isna().idxmax()
-        advice = _advice(texts[row], is_from_a_file="lines" in notes)
+        if "missing" not in notes:
+            advice = _advice(texts[row])
+        elif len(texts) == len(cells):
+            advice = "In the file, write numbers like 1234.5 and dates like 2030-01-31."
+        else:
+            gaps = [*notes["missing"], texts[row]]
+            advice = f"Correct it in the file. If it is a gap, pass missing={gaps} to read_table."
         raise TypeError(f"{owner.name} holds the text {texts[row]!r} in {owner.row(row)}. {advice}")
     numbers = [_number(cell, row, owner) for row, cell in zip(rows, cells, strict=True)]
     floats = np.array(numbers, float)
@@ -308,13 +315,11 @@ def _number(cell: Any, row: int, owner: Column) -> float | Fraction:
     return nearest
 
 
-def _advice(text: str, is_from_a_file: bool) -> str:
+def _advice(text: str) -> str:
     """Say how to mend a cell that is not a number. No date is read without its format."""
     with suppress(ValueError):
         if isfinite(float(text)):
             return "Convert numbers stored as text with pandas.to_numeric(column)."
-    if is_from_a_file:
-        return f"Correct it in the file, or pass missing={[text]} to read_table."
     for layout in _DATE_LAYOUTS:
         with suppress(ValueError):
             day = datetime.strptime(text, layout)

@@ -7,7 +7,7 @@ import pandas as pd
 
 EMPTY = ["", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "Null"]
 # Among words these may mean what they say. Spreadsheets write errors as #DIV/0! or Err:502.
-GAP = re.compile(r"(?i)|#?n[./]?[av]\.?|na[nt]|null|none|missing|[-–—.…?*]+|#\S+[!?]|\w+:5\d\d")
+GAP = re.compile(r"(?i)#?n[./]?[av]\.?|na[nt]|null|none|missing|[-–—.…?*:]*|#\S+[!?]|\w+:5\d\d")
 
 _PLAIN = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+−]?\d+)?"  # 1234.5 or 1e3
 _GROUPED = r"[1-9]\d{0,2}(?:[,\s'’]\d\d\d?)*[,\s'’]\d{3}(?:\.\d*)?"  # 1,234.5 or 12,50,000

@@ -19,6 +19,7 @@ def read_dates(cells: pd.Series, shape: pd.Series, style: Style) -> Column:
         if times.count() > len(cells) / 2:  # or else the format was meant for another column
             return Column(times)
 
+    # Of several doubts, the last one found is asked.
     shapes, text, doubt = shape.unique(), cells, ""
     orders: set[bool] = set()
     if any(map(_SHORT_YEAR.match, shapes)):
@@ -28,13 +29,13 @@ def read_dates(cells: pd.Series, shape: pd.Series, style: Style) -> Column:
         orders = _orders(starts, style)
         if len(orders) != 1 and any(first != second for first, second in _days_and_months(starts)):
             doubt = "and the day or the month may be first. Pass dayfirst=True or dayfirst=False."
-        year_first = r"\3-\2-\1" if True in orders else r"\3-\1-\2"
+        year_first = r"\3-\2-\1" if any(orders) else r"\3-\1-\2"
         text = text.str.replace(_YEAR_LAST, year_first, regex=True)
     zoned = {bool(re.search(r"(?i):\d\d.*[-+zu]", s)) for s in shapes}
     if len(zoned) > 1:
         doubt = "but only some dates have a time zone. Give them all one in the file."
     text = text.mask(text.str.match(_NO_SUCH_MONTH))  # pandas would take it for the day
-    times = pd.to_datetime(text, format="mixed", errors="coerce", utc=True in zoned)
+    times = pd.to_datetime(text, format="mixed", errors="coerce", utc=any(zoned))
 
     if style.dayfirst is None:
         doubt = _year_doubt(cells, times, orders) or doubt

@@ -23,25 +23,27 @@ class Head:
             cells = {at: cell for at, cell in enumerate(rows[line]) if not GAP.fullmatch(cell)}
             self.filled[line] = set(cells)
             self.valued[line] = {at for at, cell in cells.items() if VALUE.fullmatch(cell)}
-        self.numeric = _usual(self.valued.values())
+        self.numeric = _usual(self.valued.values())  # the columns that mostly hold values
         in_table = [line for line in self.lines if self.valued[line] & self.numeric]
-        self.used = _usual(self.filled[line] for line in in_table or self.lines)
+        self.columns = _usual(self.filled[line] for line in in_table or self.lines)
 
     def span(self, line: int) -> int:
         """Count the table's columns that a line fills. R leaves the first name empty."""
-        return len(self.used & (self.filled[line] | {0}))
+        return len(self.columns & (self.filled[line] | {0}))
 
     def is_wide(self, line: int) -> bool:
         """Tell whether a line spans the table, or most of it with no empty row below."""
-        spans_most = self.span(line) > len(self.used) / 2 and line + 1 in self.rows
-        return spans_most or self.span(line) == len(self.used)
+        spans_most = self.span(line) > len(self.columns) / 2 and line + 1 in self.rows
+        return spans_most or self.span(line) == len(self.columns)
 
     def is_wordy(self, line: int) -> bool:
         """Tell whether a line has only words where the others have values."""
         return bool(self.filled[line] & self.numeric) and not self.valued[line] & self.numeric
 
     def is_data(self, line: int) -> bool:
-        return bool(self.valued[line]) and self.filled[line] & self.numeric <= self.valued[line]
+        """Tell whether a line has values, and no word where the others have values."""
+        words = self.filled[line] - self.valued[line]
+        return bool(self.valued[line]) and words.isdisjoint(self.numeric)
 
     def find_header(self, text: str) -> int:
         """Return the line of names, or ask which it is."""
@@ -52,7 +54,8 @@ class Head:
         candidates = self._likeliest(above if self.numeric else wide[:1])
         candidates = candidates or self._comments_with_names(fullest, text)
         if len(candidates) != 1:
-            options = " or ".join(f"header={line}" for line in candidates or wide[:1] or [1])
+            unsure = sorted({*self.lines[:1], *wide[:1]}) or [1]
+            options = " or ".join(f"header={line}" for line in candidates or unsure)
             raise ValueError(f"The line of names is unclear. Pass {options}, or header=0 for none.")
         return candidates[0]
 
@@ -75,14 +78,16 @@ class Head:
         last = comments[-1]
         before = text.split("\n", last)[last - 2] if last > 1 else ""
         is_in_columns = re.search(r"\w {3,}\w", before)
-        names_each_column = len(self.rows[last]) == len(self.used) + 1  # the # is a cell too
+        names_each_column = len(self.rows[last]) == len(self.columns) + 1  # the # is a cell too
         return [last - 1, last] if is_in_columns and names_each_column else [last]
 
     def first_data(self, header: int) -> int:
         """Return the first line of data below the names. Without names, `header` is 0."""
         if header == 0 or header in self.rows:
             for line in self.lines:
-                if line > header and not self.is_wordy(line) and (header or self.is_wide(line)):
+                has_figures = any(re.match(r"\d\d", cell) for cell in self.rows[line])
+                is_units = self.is_wordy(line) and not (header and has_figures)
+                if line > header and not is_units and (header or self.is_wide(line)):
                     return line
         raise ValueError(f"The file has no names on line {header}, or no rows of data below it.")
 
@@ -98,11 +103,20 @@ def name_columns(header: list[str] | None, body: Rows, separator: str) -> list[s
     ((width, _),) = Counter(map(len, body.values())).most_common(1)
     if header and separator == " ":
         header = _NAME_WITH_UNIT.findall(" ".join(header).lstrip("#% "))
-        if len(header) != width:
-            raise ValueError(f"The names do not fit {width} columns. Pass header=0 to number them.")
+    if header and separator.isspace() and len(header) == width - 1 and _has_row_names(body):
+        header = ["", *header]
+    if header and separator == " " and len(header) != width:
+        raise ValueError(f"The names do not fit {width} columns. Pass header=0 to number them.")
     first, *others = header or [""] * width
     names: list[str] = []
     for number, cell in enumerate([first.removeprefix("# "), *others], start=1):
         name = " ".join(cell.split()) or f"column {number}"
         names.append(f"{name} (column {number})" if name in names else name)
     return names
+
+
+def _has_row_names(body: Rows) -> bool:
+    """Tell whether the first column counts or names the rows, to which R gives no heading."""
+    first = [row[0] for row in body.values()]
+    counts = first == [str(number) for number in range(1, len(first) + 1)]
+    return counts or not any(map(VALUE.fullmatch, first))

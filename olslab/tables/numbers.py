@@ -6,7 +6,7 @@ import pandas as pd
 
 from olslab.tables.cells import NUMBER, Column, Style
 
-CURRENCIES = "$€£¥"
+CURRENCIES = {"$", "€", "£", "¥"}
 _SIGN_OR_LAST_WORD = re.compile(r"[$€£¥%]|[^\d\s.,)]+(?=\)?$)")
 _NO_PART_OF_A_NUMBER = re.compile(r"(?m)[^\d\n]+$|[^-−–(\d.eE\n]")
 
@@ -25,7 +25,8 @@ def read_numbers(cells: pd.Series, shape: pd.Series, style: Style) -> Column:
     """Read cells that all spell numbers. `shape` has each cell with its digits made alike."""
     marks, mark_doubt = _marks(cells, shape, style)
     unit, unit_doubt = _unit(shape)
-    has_comma = shape.isin([s for s in shape.unique() if (decimal_marks([s]) or marks) == {","}])
+    mark_of = {s: decimal_marks([s]) or marks for s in shape.unique()}  # its own, if it shows one
+    has_comma = shape.isin([s for s in mark_of if mark_of[s] == {","}])
     comma_to_point = str.maketrans(",", ".", ".")
     with_points = cells.mask(has_comma, cells[has_comma].str.translate(comma_to_point))
     # A pattern is far quicker on one long text than on each cell in turn.
@@ -60,7 +61,7 @@ def _marks(cells: pd.Series, shape: pd.Series, style: Style) -> tuple[set[str], 
 def _unit(shape: pd.Series) -> tuple[str, str]:
     """Return the unit, and a question if not all cells have it. A currency may be left off."""
     units = {s: "".join(_SIGN_OR_LAST_WORD.findall(s)) for s in shape.unique()}
-    unit = max(units.values())
+    unit = max(units.values())  # any one that is not empty
     allowed = {unit, ""} if unit in CURRENCIES else {unit}
     others = [s for s in units if units[s] not in allowed]
     if not others:

@@ -1,19 +1,21 @@
 """Find the lines of a table that are not data: comments, notes, summaries and other tables.
 
-Each array of truth values here has an entry for each line.
+A set of lines is an array with a truth value for each line.
 """
 
 import re
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from olslab.tables.cells import Column
-from olslab.tables.totals import computed_rows
+from olslab.tables.totals import LONGEST_FOOT, computed_rows
 
 _SUMMARY = (
-    r"(?:sub|grand )?totals?|sums?|summe|gesamt|mittelwert|moyenne|means?|averages?|avg"
-    r"|median|overall|world|st(?:andar)?d?\W*(?:dev|err)\w*|variance|m(?:in|ax)imum|iqr"
+    r"(?:sub|grand )?totals?|sums?|summe|gesamt|mittelwert|moyenne|promedio|means?|averages?|avg"
+    r"|m[eé]dian[ae]?|overall|world|st(?:andar)?d?\W*(?:dev|err)\w*|variance|m(?:in|ax)imum|iqr"
+    r"|points possible"
 )
 _STATISTIC = r"^(?:s\.?[de]|sem|std|var|min|max|n|count|range|mode|all)\W*$"  # Max may be a name
 
@@ -32,6 +34,24 @@ def other_lines(
     return lines[table.not_data].tolist()
 
 
+def _from_the_first(lines: np.ndarray) -> np.ndarray:
+    """Return the first of these lines and every line below it."""
+    return np.logical_or.accumulate(lines)
+
+
+def _at_the_end(lines: np.ndarray) -> np.ndarray:
+    """Return those of these lines that make an unbroken run to the end of the table."""
+    return np.logical_and.accumulate(lines[::-1])[::-1]
+
+
+def _just_above(lines: np.ndarray) -> np.ndarray:
+    return np.append(lines[1:], False)
+
+
+def _just_below(lines: np.ndarray) -> np.ndarray:
+    return np.append(False, lines[:-1])
+
+
 class _Table:
     """What each line seems to be. A line's labels are the words before its first value."""
 
@@ -40,86 +60,103 @@ class _Table:
     ) -> None:
         self.columns = [each for each in columns if len(each.values) or len(each.words)] or columns
         self.lines = lines
-        self.undecided = ~lines.isin(keep)
+        self.not_kept = ~lines.isin(keep)
         self.after_empty_row = np.diff(lines, prepend=lines[0]) > 1
-
-        # These three have a row for each column.
+        # For each column, the lines in which it has a value, and those in which it has a word.
         self.valued = np.array([np.isin(lines, column.values.index) for column in self.columns])
         self.worded = np.array([np.isin(lines, column.words.index) for column in self.columns])
-        before_values = np.logical_and.accumulate(~self.valued)
 
-        each_column = zip(self.columns, before_values, self.worded, strict=True)
-        self.labels = pd.concat([each.words[early[worded]] for each, early, worded in each_column])
+        labels, no_value_yet = [], np.ones(len(lines), bool)
+        for column, valued, worded in zip(self.columns, self.valued, self.worded, strict=True):
+            labels.append(column.words[no_value_yet[worded]])
+            no_value_yet &= ~valued
+        self.labels = pd.concat(labels)
         counts = self.labels.value_counts()
         self.counts = counts.filter(regex=r"\W|^\D*$")  # codes such as A17 need no search
 
-        self.bare = before_values[-1] & self.undecided & self.valued.any()  # it has no value
+        self.valueless = no_value_yet & self.not_kept & self.valued.any()
         self.comment = self.labelled(r"^#+(\s|$)|^%+$", most=len(lines))
-        self.comment |= self.bare & self.labelled("^[#%]|^[-=_+|]{2,}$")
-        self.repeats_names = self.bare & lines.isin(self.labels.index[self.labels.isin(names)])
+        self.comment |= self.valueless & self.labelled("^[#%]|^[-=_+|]{2,}$")
+        self.repeats_names = self.valueless & lines.isin(self.labels.index[self.labels.isin(names)])
         self.summary = self.labelled(rf"\b(?:{_SUMMARY})\b")
+        self.plain_summary = self.labelled(rf"^(?:{_SUMMARY})\W*$", most=1)
         # A label such as Max that is on more rows than the summaries are names a group.
         self.statistic = self.labelled(_STATISTIC, most=max(self.summary.sum(), 1))
 
-        note = self._notes()
-        unusual = self.comment | self.bare | note | self.summary | self.statistic
-        self.foot = np.logical_and.accumulate(unusual[::-1])[::-1]
-        plain_total = self.labelled(rf"^(?:{_SUMMARY})\W*$", most=1)
-        from_total_on = np.logical_or.accumulate(self.foot & plain_total)
-        footnote = np.logical_or.accumulate(self.foot & note) & (note | self.bare)
-        self.not_data = self.comment | self.repeats_names | from_total_on | footnote
-
     def labelled(self, pattern: str, most: float | None = None) -> np.ndarray:
-        """Flag the lines with such a label, if it is on `most` lines or fewer: by default, half."""
+        """Return the lines with such a label, if it is on `most` lines or fewer (or else half)."""
         rare = self.counts.index[self.counts <= (most or len(self.lines) / 2)]
         matching = list(filter(re.compile(pattern, re.IGNORECASE).search, rare))
-        return self.lines.isin(self.labels.index[self.labels.isin(matching)]) & self.undecided
+        return self.lines.isin(self.labels.index[self.labels.isin(matching)]) & self.not_kept
 
-    def _notes(self) -> np.ndarray:
-        """Flag the lines of prose, credits, and words that stand apart from the table."""
+    @cached_property
+    def note(self) -> np.ndarray:
+        """The lines of prose, credits, and words that stand apart from the table."""
         words_for_values = self.worded[self.valued.any(axis=1)].sum(axis=0)
-        prose = ~self.valued[0] & self.undecided & (words_for_values > self.valued.sum(axis=0))
+        prose = ~self.valued[0] & self.not_kept & (words_for_values > self.valued.sum(axis=0))
         apart = self.after_empty_row | self.labelled(":")
         phrase = self.labelled(r"\s")
         if phrase.sum() == 1:
             apart |= phrase
-        return prose | self.labelled(r"^(source|note)s?:") | (self.bare & apart)
+        notes = prose | self.labelled(r"^(source|note)s?:") | (self.valueless & apart)
+        return notes & ~self.labelled(r"^\d[\d\s.,;]*$")  # which is a row that was mistyped
+
+    @cached_property
+    def foot(self) -> np.ndarray:
+        """The lines below the last one that is plainly data."""
+        unusual = self.comment | self.valueless | self.note | self.summary | self.statistic
+        return _at_the_end(unusual)
+
+    @cached_property
+    def not_data(self) -> np.ndarray:
+        """The comments, the repeated names, and the totals and notes at the foot."""
+        totals = _from_the_first(self.foot & self.plain_summary)
+        footnotes = _from_the_first(self.foot & self.note) & (self.note | self.valueless)
+        return self.comment | self.repeats_names | totals | footnotes
 
     def ask_about_a_second_table(self, skip: list[int]) -> None:
         """Raise an error at a title between rows, or where the first column starts again."""
         lines, starts_with_values = self.lines, self.valued[0].any()
         first = self.columns[0].values if starts_with_values else self.columns[0].words
-        starts_again = lines.isin(first.index[first.isin(first.iloc[:1])])
-        starts_again &= ~np.isin(lines - 1, skip)
+        restart = lines.isin(first.index[first.isin(first.iloc[:1])]) & ~np.isin(lines - 1, skip)
 
-        title = self.bare & self.worded.any(axis=0) & ~self.foot & ~self.comment
+        heading = self.valueless & self.worded.any(axis=0) & ~self.foot & ~self.comment
         if first.is_monotonic_increasing:  # the names are only repeated on each page
-            title &= ~self.repeats_names
-        before_start = np.roll(starts_again, -1) & (self.repeats_names | starts_with_values)
-        before_names = np.roll(self.repeats_names, -1)
-        titled = title & (self.after_empty_row | before_names | before_start)
-        untitled = self.after_empty_row & starts_again & self.valued[0] & ~np.roll(starts_again, 1)
+            heading &= ~self.repeats_names
+        # A heading such as "Site B" stands after an empty row, or above names or a new start.
+        above_restart = _just_above(restart) & (self.repeats_names | starts_with_values)
+        title = heading & (self.after_empty_row | _just_above(self.repeats_names) | above_restart)
+        # Without a title, x goes back to its first value after an empty row.
+        untitled = self.after_empty_row & self.valued[0] & restart & ~_just_below(restart)
 
-        if seams := sorted([*lines[titled], *lines[untitled] - 1]):
-            rest, between = range(seams[0], lines[-1] + 1), sorted({*skip, *seams, *lines[title]})
+        if seams := sorted([*lines[title], *lines[untitled] - 1]):
+            rest = range(seams[0], lines[-1] + 1)
+            first_alone = f"[{', '.join(map(str, skip))}, *{rest}]" if skip else rest
             raise ValueError(
-                f"Another table seems to start at line {seams[0]}. Pass skip={rest} to read the "
-                f"first alone, or skip={between} to join them."
+                f"Another table seems to start at line {seams[0]}. Pass skip={first_alone} to read "
+                f"the first alone, or skip={sorted({*skip, *seams, *lines[heading]})} to join them."
             )
 
     def doubtful(self) -> np.ndarray:
-        """Flag the lines that may be a summary or more names, and may as well be data."""
+        """Return the lines that may be a summary or more names, and may as well be data."""
         numbers = [each.values for each in self.columns if each.values.dtype.kind in "iuf"]
         numbers = [column.reindex(self.lines).astype(float) for column in numbers if len(column)]
         values = np.array(numbers).reshape(-1, len(self.lines)).T
         values[self.not_data | self.summary] = np.nan
-
         unnamed = ~self.valued[0] & ~self.worded[0]
         doubtful = self.summary | computed_rows(values, marked=unnamed | self.statistic)
-        values[doubtful] = np.nan
-        years = (abs(values[:2] - 1950) < 150).sum(axis=1)  # in each of the first two rows
-        if years[0] > 1 and (unnamed[0] or not years[-1]):  # more names, as in ",2019,2020"
+
+        # The names may go on in a row of years, as in ",2019,2020".
+        is_year = (values[:2] > 1800) & (values[:2] < 2100)
+        if is_year[0].sum() > 1 and (unnamed[0] or not is_year[-1].any()):
             doubtful[0] = True
         beside_a_summary = (self.summary & ~self.not_data).any()  # Max beside Mean is no person
         doubtful |= self.statistic & (self.foot | beside_a_summary)
-        return doubtful & ~self.not_data & self.undecided
+        # What follows a last "Mean" is more statistics, in whatever language.
+        is_late = np.arange(len(values)) >= max(len(values) - LONGEST_FOOT, len(values) / 2)
+        doubtful |= _from_the_first(self.plain_summary & is_late)
+        # "Error" below the trials' numbers would not stop a fit of two other columns.
+        if self.valued[0].any() and len(numbers) > 2:
+            has_label = self.labelled(r"^[^\W\d]") & self.valued.any(axis=0)
+            doubtful |= has_label & _at_the_end(has_label | self.foot)
+        return doubtful & ~self.not_data & self.not_kept

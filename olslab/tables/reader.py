@@ -3,7 +3,7 @@
 import builtins
 import re
 import warnings
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import IO, Any
 
@@ -65,7 +65,7 @@ def read_table(
     names = name_columns(rows.get(header), body, separator)
 
     sample = list({cell for row in body.values() for cell in "\n".join(row).split("\n")})
-    marks = _usual_marks(sample, separator)
+    marks = decimal_marks(sample) or _usual_mark(body, separator)
     notes = [row for line, row in rows.items() if line < start or row[0].startswith(("#", "%"))]
     codes = gap_codes([" ".join(row) for row in notes])
     style = Style(decimal, dayfirst, date_format, missing, keep, sample, marks, codes)
@@ -79,9 +79,12 @@ def read_table(
         cells = cells.drop(left_out)
         columns = [read_column(cells[place], style) for place in cells]
     _check_lengths(cells, len(names), separator, skip)
+    if header:
+        _check_places(columns, names)
 
     has_units = 0 < header < start - 1
     table = _table(cells, columns, names, rows.get(header + 1, []) if has_units else [])
+    table.attrs["missing"] = missing
     _tell(header, start, len(table), left_out)
     return table
 
@@ -90,12 +93,17 @@ def _as_list(value: Any) -> list[Any]:
     return list(value) if is_list_like(value) else [value]
 
 
-def _usual_marks(sample: list[str], separator: str) -> set[str]:
-    """Return the decimal marks that the first rows call for."""
-    marks = decimal_marks(sample)
-    if not marks and separator in ", " and not any(re.search(r"\d,\d", cell) for cell in sample):
-        return {"."}  # where commas separate the cells, 1.234 is not a thousand and more
-    return marks
+def _usual_mark(body: splitting.Rows, separator: str) -> set[str]:
+    """Between commas or spaces, 1.234 has a decimal point, unless it follows 850 in its column."""
+    if separator not in (",", " "):
+        return set()
+    for column in zip_longest(*body.values(), fillvalue=""):
+        cells = " ".join(column)
+        has_hundreds = any(re.fullmatch(r"[1-9]\d\d", cell) for cell in column)
+        has_thousands = any(re.fullmatch(r"[1-9]\d?\.\d\d\d", cell) for cell in column)
+        if re.search(r"\d,\d", cells) or (has_hundreds and has_thousands):
+            return set()
+    return {"."}
 
 
 def _check_lengths(cells: pd.DataFrame, width: int, separator: str, skip: list[int]) -> None:
@@ -104,10 +112,22 @@ def _check_lengths(cells: pd.DataFrame, width: int, separator: str, skip: list[i
     if separator == " ":
         is_odd |= cells[width - 1].isna()
     if odd := cells.index[is_odd].tolist():
-        raise ValueError(
-            f"Line {odd[0]} has {cells.loc[odd[0]].count()} cells for {width} names. "
-            f"Mend it, or leave such lines out with skip={skip + odd}."
-        )
+        advice = "" if is_odd.all() else f", or leave such lines out with skip={skip + odd}"
+        count = cells.loc[odd[0]].count()
+        raise ValueError(f"Line {odd[0]} has {count} cells for {width} names. Mend it{advice}.")
+
+
+def _check_places(columns: list[Column], names: list[str]) -> None:
+    """Refuse values that have slipped into a column with no name, as uneven tabs make them."""
+    for place in range(1, len(names) - 1):
+        own, right = columns[place].values.index, columns[place + 1].values.index
+        is_unnamed = names[place] == f"column {place + 1}"
+        fills_the_gaps = len(own) and len(right) and own.intersection(right).empty
+        if is_unnamed and fills_the_gaps:
+            raise ValueError(
+                f"Line {own[0]} has a value just before {names[place + 1]}, in a column with no "
+                "name. Give each line the same number of separators."
+            )
 
 
 def _table(

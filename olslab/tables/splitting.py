@@ -4,15 +4,22 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
 from olslab.tables.cells import EMPTY, GAP, VALUE
 
 Rows = dict[int, list[str]]  # the cells of each row, by its line in the file
-COMMENT = re.compile(r"#+(\s|$)|%+(?! [\w ]+[,;\t]-?\d)(\s|$)|[-=_+|\s]{2,}$")  # not "% fat,1"
+COMMENT = re.compile(r"#+(\s|$)|%+(?! [\w ]+[,;\t]-?\d)(\s|$)|[-=_+|:\s]{2,}$")  # not "% fat,1"
 _LONE_QUOTE = re.compile('"(?<=[,;\t\n]")(?=[,;\t\n])')
 _STRAY_SPACES = re.compile(r'(?<=") +(?=[,;\t])| +$')
+
+
+class _Merit(NamedTuple):
+    digits_in_values: int
+    rows_with_values: int
+    rows_split: int
 
 
 def find_separator(text: str) -> str:
@@ -22,16 +29,15 @@ def find_separator(text: str) -> str:
     words = " ".join(lines[1:]).split()
     is_one_column = all(VALUE.fullmatch(word) or GAP.fullmatch(word) for word in words)
 
-    def merit(separator: str) -> tuple[int, int, int]:
-        """Count the digits in values, the rows with a value, and the rows that are split."""
-        if is_one_column and separator in ", " and separator not in "".join(lines[:1]):
-            return 0, 0, 0  # it is part of a number, as in 1,5 or 1 000
+    def merit(separator: str) -> _Merit:
+        if is_one_column and separator in (",", " ") and separator not in "".join(lines[:1]):
+            return _Merit(0, 0, 0)  # it is part of a number, as in 1,5 or 1 000
         rows = [row for row in csv.reader(lines, delimiter=separator) if len(row) > 1]
         values = ["".join(filter(VALUE.fullmatch, map(str.strip, row))) for row in rows]
-        return len(re.findall(r"\d", "".join(values))), sum(map(bool, values)), len(rows)
+        return _Merit(len(re.findall(r"\d", "".join(values))), sum(map(bool, values)), len(rows))
 
     best = max("\t;|,", key=merit)
-    return " " if merit(" ")[1] > 2 * merit(best)[1] else best
+    return " " if merit(" ").rows_with_values > 2 * merit(best).rows_with_values else best
 
 
 def mended(text: str, separator: str) -> str:
@@ -73,7 +79,7 @@ def split_table(text: str, separator: str, body: Rows, mark: str | None) -> pd.D
             io.BytesIO(content),
             names=range(columns),
             sep=r"\s+" if separator == " " else separator,
-            decimal=mark or "\1",
+            decimal=mark or "\1",  # pandas needs some character
             na_values=gaps,
             keep_default_na=False,
             skipinitialspace=True,

@@ -71,9 +71,23 @@ def test_forms_that_have_one_reading(cells, expected):
     assert contents(read(column(*cells)))["x"] == expected
 
 
-@pytest.mark.parametrize("gap", ["..", "***", "#DIV/0!", "#WERT!", "#NAME?", "Err:502", "#NV"])
+@pytest.mark.parametrize("gap", ["..", ":", "***", "#DIV/0!", "#WERT!", "#NAME?", "Err:502", "#NV"])
 def test_a_spreadsheets_error_or_a_row_of_dots_is_a_gap(gap):
     assert contents(read(column("1", gap, "7")))["x"] == [1, None, 7]
+
+
+def test_a_point_between_commas_is_asked_about_where_hundreds_lead_up_to_it():
+    text = "x,y\n850,1\n1.200,2\n1.475,4\n"
+    assert contents(answered(text, 'decimal=","'))["x"] == [850, 1200, 1475]
+    assert contents(read(text.replace("850", "1")))["x"] == [1, 1.2, 1.475]
+
+
+def test_the_gaps_that_a_fit_offers_add_up():
+    table = read(column(1, "lost", 2, "spilt", 3, 4), missing=["lost"])
+    with pytest.raises(TypeError, match=r"missing=\['lost', 'spilt'\]"):
+        fit("x", "y", data=table, missing="drop")
+    with pytest.raises(TypeError, match="write numbers like"):
+        fit("x", "y", data=read(column("1 ± 2", "3 ± 2", "4 ± 1")))
 
 
 def test_an_impossible_order_is_not_offered():

@@ -32,6 +32,9 @@ def points(table):
         "x|y\n---|---\n" + BARE.replace(",", "|"),
         "r,x,y\nA,1,5\n\nA,2,11\n--,4,15\n\nA,7,22\n",
         "year,x,y\n2007,1,5\n\n2007,2,11\n2008,4,15\n2008,7,22\n",
+        "| x | y |\n|--:|:-:|\n" + "".join(f"| {x} | {y} |\n" for x, y in zip(X, Y, strict=True)),
+        '"x" "y"\n"1" 1 5\n"2" 2 11\n"3" 4 15\n"4" 7 22\n',
+        "x\ty\n" + NAMED.replace(",", "\t"),
         "Date:,2024-01-05\nx,y\n" + BARE,
         ",,\n,x,y\n,1,5\n,2,11\n,4,15\n,7,22\n,Total,53\n",
         'site,x,y\nA,1,5\n",2,11\n",4,15\nB,7,22\n',
@@ -70,8 +73,12 @@ def test_these_need_no_question(text):
         ("r,x,y\nPromedio,3.5,13.25\n" + NAMED, [2], 1),
         ("r,x,y\nN,1,5\nN,2,11\n,3,16\nS,4,15\nS,7,22\n,11,37\n", [4, 7], 1),
         ("r,x,y\n,2019,2020\n" + NAMED, [2], 1),
+        ("x,y,\n" + BARE + "3.5,13.25,average\n1.32,3.57,error\n", [6, 7], 1),
+        ("r,x,y\n" + NAMED + "Moyenne,3.5,13.25\nÉcart-type,2.6,7\n", [6, 7], 1),
+        ("r,x,y\nPoints Possible,10,30\n" + NAMED, [2], 1),
+        ("trial,x,y\n1,1,5\n2,2,11\n3,4,15\n4,7,22\nUncertainty,0.5,1\n", [6], 1),
     ],
-    ids=range(18),
+    ids=range(22),
 )
 def test_a_summary_is_never_fitted_wherever_it_stands(text, lines, copies):
     assert points(answered(text, f"skip={lines}")) == (X * copies, Y * copies)
@@ -138,6 +145,24 @@ def test_rows_without_measurements_stay_and_start_no_table():
 def test_an_offer_includes_the_lines_already_skipped():
     text = "r,x,y\nE,9,9\n" + NAMED + "Class total,14,53\n"
     assert points(answered(text, "skip=[2, 7]", skip=[2])) == (X, Y)
+
+
+def test_the_first_of_two_tables_is_read_without_the_lines_already_skipped():
+    text = "x,y\n9,9\n" + BARE + "\nRun 2\n" + BARE
+    assert points(answered(text, "skip=[2, *range(8, 13)]", skip=[2])) == (X, Y)
+
+
+def test_a_row_with_figures_in_it_is_never_taken_for_units_or_a_note():
+    assert "line 2" in question("x,y\n10[a],50[b]\n" + BARE, header=1)
+    assert contents(read("x,y\n" + BARE + "9 30\n"))["x"] == [*X, "9 30"]
+
+
+def test_values_that_uneven_tabs_have_shifted_are_not_taken_for_gaps():
+    assert "Line 4 has a value just before y" in question("x\t\ty\n1\t\t5\n2\t\t11\n4\t15\n")
+
+
+def test_a_first_column_of_measurements_is_not_taken_for_names_of_rows():
+    assert "skip" not in question("x\ty\n3\t1\t5\n8\t2\t11\n9\t4\t15\n")
 
 
 def test_a_row_of_units_without_brackets():
