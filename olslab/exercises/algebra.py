@@ -1,19 +1,21 @@
 """What the questions that the prover judges have in common."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from sympy import Derivative, Expr, Gt, Ne
 
+from olslab.exercises.excerpts import Excerpt, before_remarks
 from olslab.exercises.forms import Form, same_writing
 from olslab.exercises.judgement import Judgement, left_to_do, numbered
 from olslab.exercises.labels import check_label
 from olslab.exercises.naming import in_names_of
 from olslab.exercises.question import Question, Slip
-from olslab.exercises.scripts import Line, Script
-from olslab.symbolic import Derivation, Statement, facts, formula
+from olslab.exercises.scripts import FACT_PASSED, WORDS_PASSED, Line, Script
+from olslab.symbolic import Derivation, Statement, Unreadable, facts, formula
 from olslab.symbolic import notation as N
 from olslab.symbolic.moves import Guide
 from olslab.symbolic.prover import Setting, ShapeMismatch, Verdict, amount, small_print
@@ -27,6 +29,7 @@ OPERATIONS = {
 # Textbook formulas divide by these without a word.
 USUAL_DIVISORS = (N.Syy, N.n - 2)
 NOT_WRONG = "That does not make it wrong. Try a plainer way of writing it."
+RIGHT_EARLIER = "You have the right result, but what follows it is not right."
 MAX_IDLE_WORDS = 4  # as in "so the answer is"
 # Of two readings of one answer, the student gets the benefit of the one further down this list.
 MERIT = ["wrong", "undecided", "wrong-form", "correct"]
@@ -127,7 +130,37 @@ class Algebra(Question):
         """The judgement on one reading of an answer."""
         raise NotImplementedError
 
+    def _excerpts(self, answer: Script) -> list[Excerpt]:
+        return before_remarks(answer)
+
     def _judge(self, answer: Script) -> Judgement:
+        """Judge the whole of an answer and, if that is not right, each part that may be meant."""
+        try:
+            whole = self._best_reading(answer)
+        except Unreadable:
+            excerpts = [excerpt for excerpt in self._excerpts(answer) if excerpt.is_sure]
+            if part := self._right_part(excerpts):
+                return part
+            raise
+        if whole.status == "correct":
+            return whole
+        excerpts = self._excerpts(answer)
+        if part := self._right_part([excerpt for excerpt in excerpts if excerpt.is_sure]):
+            return part
+        if self._right_part([excerpt for excerpt in excerpts if not excerpt.is_sure]):
+            message = f"{RIGHT_EARLIER} {whole.message} If that is only a remark, put # before it."
+            return replace(whole, status="wrong-form", message=message, slip=None, doubtful=True)
+        return whole
+
+    def _right_part(self, excerpts: list[Excerpt]) -> Judgement | None:
+        for excerpt in excerpts:
+            with suppress(Unreadable):
+                judgement = self._best_reading(excerpt.script)
+                if judgement.status == "correct":
+                    return replace(judgement, notes=(*judgement.notes, excerpt.note))
+        return None
+
+    def _best_reading(self, answer: Script) -> Judgement:
         """Judge each ordinary reading until one is right, and give the best of them."""
 
         def read(choices: Choices) -> list[Statement]:
@@ -157,7 +190,9 @@ class Algebra(Question):
             raise failure
         # The words beside a wrong answer may say that it means something else.
         is_wordy = best.status == "wrong" and count_words(answer.context) > MAX_IDLE_WORDS
-        return replace(best, doubtful=True) if is_wordy else best
+        # What was passed over may be the work that seems to be missing.
+        has_more = best.status == "wrong-form" and {FACT_PASSED, WORDS_PASSED} & set(best.notes)
+        return replace(best, doubtful=True) if is_wordy or has_more else best
 
     def _weighed(self, reading: Reading[list[Statement]]) -> Judgement:
         judgement = self._weigh(reading.value)
@@ -167,7 +202,7 @@ class Algebra(Question):
     def compare(self, old: Statement, new: Statement, setting: Setting | None = None) -> Verdict:
         try:
             verdict = (setting or self.setting).follows(old, new)
-            if verdict.witness and None in (verdict.witness.left, verdict.witness.right):
+            if verdict.divides_by_zero:
                 usual = self.setting.also(nonzero=USUAL_DIVISORS).for_proofs()
                 if usual.follows(old, new):
                     return Verdict("proved", conditions=(Ne(N.Syy, 0), Gt(N.n, 2)))
@@ -186,6 +221,11 @@ class Algebra(Question):
             if same_writing(start, line) and not same_writing(start, self.goal):
                 return f"This is the question itself. {self.form.complaint(line)}".strip()
         return self.undone(line) or self.form.complaint(line)
+
+    def lacks_only_the_form(self, line: Statement) -> bool:
+        """Whether a true line is new and has its operations done, but is not written as asked."""
+        is_new = not any(same_writing(start, line) for start in self.opening)
+        return is_new and not self.undone(line) and bool(self.form.complaint(line))
 
     def undone(self, line: Statement) -> str:
         """The advice for an operation that a line only names, and the model answer carries out."""

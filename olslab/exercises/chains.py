@@ -8,12 +8,13 @@ from itertools import pairwise
 from typing import Any
 
 from olslab.exercises.algebra import Algebra
+from olslab.exercises.arranging import as_equations, as_expressions
 from olslab.exercises.forms import Form
 from olslab.exercises.gaps import judge_gaps
 from olslab.exercises.judgement import Judgement, numbered
 from olslab.exercises.numeric import read_quantity
 from olslab.exercises.question import COMMENT, Question
-from olslab.exercises.scripts import Line, Script, as_equations, as_expressions
+from olslab.exercises.scripts import Line, Script
 from olslab.exercises.tutor import Tutor
 from olslab.symbolic import Statement, Unreadable, formula, paragraphs
 from olslab.symbolic.prover import Setting, Verdict
@@ -26,6 +27,8 @@ BEFORE_A_REASON = (
 SAYS_OTHERWISE = r"^\W*not\b|\b(?:fine|ok|is correct|is right|after|next|following|below)\b"
 ONE_LINE = "Give the number of one line, such as 2."
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
+CARDINALS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]  # "one" may be a noun
+IN_WORDS = dict(zip([*ORDINALS, *CARDINALS], "123456789" + "23456789", strict=True))
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -197,10 +200,8 @@ def _line_named(text: str) -> str:
     found = re.findall(NUMBER, head)
     if not found:
         for word in re.findall(rf"{NUMBER}|[a-z]+", " ".join([head, *reasons[:1]])):
-            if word in ORDINALS:
-                found.append(str(ORDINALS.index(word) + 1))
-            elif word[0].isdigit():
-                found.append(word)
+            if word in IN_WORDS or word[0].isdigit():
+                found.append(IN_WORDS.get(word, word))
     if len(found) != 1 or re.search(SAYS_OTHERWISE, head):
         raise Unreadable(ONE_LINE)
     return found[0]

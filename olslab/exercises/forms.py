@@ -28,6 +28,8 @@ class Form:
     sums
         "none"; "one"; "several"; "split", for sums that each hold only a product such as xᵢyᵢ; or
         "uncentred", for sums in which no mean meets a data value.
+    outside
+        Names that must not stand inside a sum.
     expanded
         No bracket is left to multiply out.
     at_most
@@ -45,6 +47,7 @@ class Form:
     needs: Any = ()
     solved_for: Any = None
     sums: Literal["none", "one", "several", "split", "uncentred"] | None = None
+    outside: Any = ()
     expanded: bool = False
     at_most: tuple[Any, int, str] | None = None
 
@@ -72,6 +75,8 @@ class Form:
             return "Write it with a separate sum for each term, and constants outside the sums."
         if self.sums == "uncentred" and not all(map(_is_uncentred, sums)):
             return "Write it with sums of the raw data, such as Σxᵢ², and take the means outside."
+        if inside := names_in(sums) & _names(self.outside):
+            return f"Take {_spelt(inside)} outside the sums."
         if banned:
             return f"Write it without {_spelt(banned)}."
         if missing := _names(self.needs) - present:

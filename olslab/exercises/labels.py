@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Derivative, Expr, Indexed, Symbol
 
+from olslab.exercises.arranging import is_label
 from olslab.exercises.naming import in_names_of
-from olslab.exercises.scripts import Line, is_label
+from olslab.exercises.scripts import Line
 from olslab.symbolic import Statement, Unreadable, formula
 from olslab.symbolic import notation as N
 from olslab.symbolic.syntax import Choices

@@ -108,7 +108,7 @@ def _typed(text: str, lines: list[Row]) -> Quantity:
         lines.pop()  # a remark after the result, as in "… = −0.61, so we keep 500"
     if not lines:
         raise Unreadable("There is no number here to read.", text[:200])
-    if set(lines[-1].relations) - {"", "=", "≈"}:
+    if lines[-1].has_inequality:
         raise lines[-1].sides[-1].error("give the number itself, and no inequality.", 0)
     *before, last = lines[-1].sides
     quantity = _with_unit(last)

@@ -1,17 +1,18 @@
 """Questions whose answer is one expression or one equation, with or without its working."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 from sympy import Derivative, ImmutableMatrix, Sum
 
 from olslab.exercises.algebra import Algebra
+from olslab.exercises.arranging import as_equations, as_expressions
+from olslab.exercises.excerpts import Excerpt, last_statement
 from olslab.exercises.forms import names_in
 from olslab.exercises.judgement import Judgement
-from olslab.exercises.scripts import Line, Script, as_equations, as_expressions
+from olslab.exercises.scripts import Line, Script
 from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.prover import MAX_SIZE
-from olslab.symbolic.syntax import count_words, expression
+from olslab.symbolic.syntax import expression
 
 
 def _doubted(earlier: Judgement) -> Judgement:
@@ -37,19 +38,8 @@ class Expression(Algebra):
             return Statement.of(ImmutableMatrix([expression(entry) for entry in self.answer]))
         return super()._goal()
 
-    def _judge(self, answer: Script) -> Judgement:
-        """Among words, what follows a right result may be only a remark on it."""
-        judgement = super()._judge(answer)
-        if judgement.status != "wrong" or not count_words(answer.context):
-            return judgement
-        earlier = [line for line in judgement.understood[:-1] if line.is_expression]
-        if not any(self.assess(line, "").status == "correct" for line in earlier):
-            return judgement
-        message = (
-            f"An earlier line is right, but the last is not. {judgement.message} "
-            "If that line is only a remark, put # before it."
-        )
-        return replace(judgement, status="wrong-form", message=message, slip=None, doubtful=True)
+    def _excerpts(self, answer: Script) -> list[Excerpt]:
+        return [*super()._excerpts(answer), *last_statement(answer)]
 
     def _arranged(self, lines: list[Line]) -> list[Statement]:
         sides = as_expressions(lines)

@@ -3,15 +3,18 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from sympy import Derivative, Expr, Indexed, S, Sum, Symbol
+from sympy import Add, Expr
 
-from olslab.exercises.forms import names_in
 from olslab.exercises.question import is_blank
-from olslab.symbolic import Statement, Unreadable, proofread, trees
-from olslab.symbolic import notation as N
+from olslab.exercises.side_facts import (
+    OWN_LABEL,
+    gives_a_known_value,
+    is_a_side_fact,
+    restates_the_loss,
+)
+from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.syntax import (
     Choices,
     Option,
@@ -30,10 +33,8 @@ if TYPE_CHECKING:
 MAX_LINES = 25
 EITHER = [Option(False), Option(True)]
 INDEX = r"(?:_?i|_\{i\}|ᵢ)?"
-# A name of the student's own for the answer, as in "bias = …" and "beta1hat_new = …".
-OWN_LABEL = re.compile(
-    r"(?!.*(?:sum|[Σ∑]))[^-+]*(?:[A-Za-z]{4}|\^\{?(?:\*|\\prime)|['′*]|/\s*[d∂])[^-+]*|[A-Za-z]+"
-)
+FACT_PASSED = "A true side fact is passed over."
+WORDS_PASSED = "A line of words is passed over."
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class Line:
 
     def written_out(self, definitions: list[Statement]) -> "Line":
         return replace(self, sides=opened(Statement.of(*self.sides), definitions).sides)
+
+    def with_more_terms(self, rest: "Line") -> "Line":
+        """This line, where it was too long and has gone on in another."""
+        terms = [term for part in (self.sides[-1], rest.sides[0]) for term in Add.make_args(part)]
+        return replace(self, sides=(*self.sides[:-1], trees.add(terms), *rest.sides[1:]))
 
 
 @dataclass(frozen=True)
@@ -83,12 +89,20 @@ class Script:
         definitions: list[Statement] = []
         for place, part in enumerate(self.parts):
             try:
-                if isinstance(part, Row) and self._is_a_definition(part, choices):
+                if not isinstance(part, Row):
+                    found += _read(part, choices)
+                elif question and not found and restates_the_loss(part, question, choices):
+                    choices.note("Your loss is that of the question.")
+                elif self._is_a_definition(part, choices, question):
                     name, meaning = (read_side(side, choices) for side in part.sides)
                     definitions.append(Statement.of(name, meaning))
                     if trees.is_matrix(meaning):
                         choices.matrices[str(name)] = meaning
-                elif not self._is_an_aside(place, choices, question):
+                elif self._is_an_aside(place, choices, question):
+                    found += _put_in(part, found, question, choices) if question else []
+                elif found and _runs_on(part, found[-1], choices):
+                    found[-1] = found[-1].with_more_terms(*_read(part, choices))
+                else:
                     found += _read(part, choices)
             except Unreadable as error:
                 if not self._is_a_remark(place, choices):
@@ -97,10 +111,12 @@ class Script:
             raise self.cut_by or Unreadable("These lines only give reasons. Add the answer itself.")
         return [line.written_out(definitions) for line in found]
 
-    def _is_a_definition(self, row: Row, choices: Choices) -> bool:
+    def _is_a_definition(self, row: Row, choices: Choices, question: "Algebra | None") -> bool:
         """Whether a row gives a letter a value that other rows use, as "Let uᵢ = xᵢ − x̄" does."""
         if len(row.sides) != 2 or row.continues:
             return False
+        if question and len(self.parts) > 1 and gives_a_known_value(row, question, choices):
+            return True
         name = re.fullmatch(rf"([A-Za-z]){INDEX}", row.sides[0].text)
         is_a_value = not re.search(r"[^\W\d]", row.sides[1].text)  # c = 0 would hide a slip
         if not name or name[1] in "nxyNXY" or is_a_value:
@@ -121,7 +137,7 @@ class Script:
             return False
         if all(in_words[place:]) and (row.may_amend or " " not in row.sides[0].text):
             return False  # it may be the answer itself, or a change to it
-        passed_over = Option(True, "A line of words is passed over.")
+        passed_over = Option(True, WORDS_PASSED)
         return choices.pick(("remark", place), [passed_over, Option(False)])
 
     def _is_an_aside(self, place: int, choices: Choices, question: "Algebra | None") -> bool:
@@ -139,39 +155,57 @@ class Script:
             return False
         # All such rows are tried together first, since there may be too many to try each.
         is_tried = choices.pick("asides", EITHER) or choices.pick(("aside", place), EITHER)
-        return is_tried and _is_a_side_fact(row, question, choices)
+        if is_tried and is_a_side_fact(row, question, choices):
+            choices.note(FACT_PASSED)
+            return True
+        return False
 
     def only_side_facts(self, question: "Algebra") -> bool:
         """Whether there is no step here to judge."""
         equations = [part for part in self.parts if isinstance(part, Row) and part.sides[1:]]
         if len(equations) < len(self.parts):
             return False
-        return all(_is_a_side_fact(row, question, Choices(self.context)) for row in equations)
+        return all(is_a_side_fact(row, question, Choices(self.context)) for row in equations)
 
 
-def _is_a_side_fact(row: Row, question: "Algebra", choices: Choices) -> bool:
-    """Whether an equation is true by itself, and is about something else than the answer."""
-    texts = [side.text for side in row.sides]
-    if len(texts) > 2 and OWN_LABEL.fullmatch(texts[0]):
-        del texts[0]
-    with suppress(ValueError):  # it cannot be read, or its matrices do not fit
-        if not _is_true_by_itself(" = ".join(texts), question):
-            return False
-        if question.goal.is_equation:
-            return True
-        value = Statement.of(read_side(row.sides[-1], replace(choices, picked=[])))
-        return not question.matches(question.goal, value)
-    return False
+def _runs_on(row: Row, above: Line, choices: Choices) -> bool:
+    """Whether a row that starts with a minus sign holds the last terms of the line above."""
+    minus = re.match(r"[-−–]( ?)", row.sides[0].text)
+    if row.continues or row.lead or not minus:
+        return False
+    # A new line would have an = sign if the one above has, and its minus sign would be close up.
+    if (len(row.sides) > 1) == (above.continues or len(above.sides) > 1) and not minus[1]:
+        return False
+    joined = Option(True, "A line that starts with − is taken to go on from the one above.")
+    return choices.pick(("runs on", row), [Option(False), joined])
 
 
-@lru_cache(maxsize=256)  # each reading of an answer asks again
-def _is_true_by_itself(equation: str, question: "Algebra") -> bool:
-    return set(proofread(equation, question.given).statuses) == {"proved"}
+def _put_in(fact: Row, found: list[Line], question: "Algebra", choices: Choices) -> list[Line]:
+    """The step that a side fact makes, if it rewrites a part of the expression above it."""
+    if len(fact.sides) < 2 or not any(start.is_expression for start in question.opening):
+        return []
+    above = found[-1].sides[-1] if found else question.opening[0].left
+    with suppress(Unreadable):
+        old, new = (read_side(fact.sides[end], replace(choices, picked=[])) for end in (0, -1))
+        step = Option(True, "A side fact is put into the line above it.")
+        if above.has(old) and choices.pick("put in", [Option(False), step]):
+            return [Line((above, trees.replaced(above, old, new)))]
+    return []
+
+
+def _without_comparison(row: Row, choices: Choices) -> Row:
+    """A row without a remark on its result, such as the end of "… = 2Σx² > 0"."""
+    if len(row.sides) < 2 or row.relations[-1] in ("=", "≈"):
+        return row
+    shorter = Row(row.sides[:-1], row.relations[:-1], row.lead)
+    options = [Option(row), Option(shorter, "The comparison after your result is not checked.")]
+    is_plain = len(row.sides) > 2 and row.relations[-1] == "≠"
+    return shorter if is_plain else choices.pick("comparison", options)
 
 
 def _read(part: Row | Statement, choices: Choices) -> list[Line]:
-    if isinstance(part, Row) and len(part.sides) > 2 and part.relations[-1] == "≠":
-        part = Row(part.sides[:-1], part.relations[:-1], part.lead)  # a remark on the result
+    if isinstance(part, Row):
+        part = _without_comparison(part, choices)
     signs = part.relations if isinstance(part, Row) else [chain.relation for chain in part.chains]
     if set(signs) - {"", "=", "≈"}:
         message = "only = signs belong in this answer, and no inequality."
@@ -193,61 +227,3 @@ def _read(part: Row | Statement, choices: Choices) -> list[Line]:
     if len(sides) == 1 and sides[0].is_Equality:  # typed as Eq(…, …)
         sides = sides[0].args
     return [Line(sides, part.continues, part.lead == "and")]
-
-
-def is_label(side: Expr) -> bool:
-    """Whether a left side only names the answer, as in "dS/db0 = …" and "Var(b1) = …"."""
-    names = names_in([side]) - {N.n}
-    is_own = bool(names) and not names & N.LATEX.keys()
-    is_rival = any("tilde" in str(name) for name in names)  # as in E(β̃₁) − β₁
-    return (
-        is_own
-        or is_rival
-        or (isinstance(side, (Symbol, Indexed, Derivative, *N.MOMENTS)) and side != N.n)
-    )
-
-
-def as_equations(lines: list[Line], start: Statement | None = None) -> list[Statement]:
-    """Each line as an equation of two sides. In "a = b = c" and "= c", a equals c.
-
-    "dL/db1 = 0" is the question's `start`, whatever the student calls its loss.
-    """
-    found: list[Statement] = []
-    for line in lines:
-        sides = line.sides
-        if line.continues and found:
-            sides = (found[-1].left, *sides)
-            if found[-1].is_expression:
-                found.pop()
-        if len(sides) > 2 and isinstance(sides[0], Derivative):  # dS/db0 = … = 0
-            sides = sides[1:]
-        elif start and len(sides) == 2 and sides[0].is_Derivative and not sides[0].has(Sum):
-            # A derivative that is worked out is to be set to 0 next.
-            sides = start.sides if sides[1] == 0 else (sides[1], S.Zero)
-        subject, *values = sides
-        if len(values) > 1 and values[-1] == 0:
-            equations = [Statement.of(side, values[-1]) for side in sides[:-1]]
-        else:
-            equations = [Statement.of(subject, value) for value in values]
-        equations = equations or [Statement.of(subject)]
-        if line.joined and found and found[-1].is_equation:
-            equations[0] = Statement.together([found.pop(), equations[0]])
-        found += equations
-    return found
-
-
-def as_expressions(lines: list[Line]) -> list[Statement]:
-    """Each side as a line of its own, without the labels before them."""
-    found: list[Expr] = []
-    openings: list[Expr] = []
-    for line in lines:
-        first, *rest = line.sides
-        is_opening = bool(rest) and not line.continues
-        is_repeated = first in openings or found[-1:] == [first]
-        is_named = is_repeated or (is_label(first) and not found)
-        found += rest if is_opening and is_named else line.sides
-        if rest and rest[-1].is_Symbol and rest[-1] not in N.LATEX and found[1:]:
-            found.pop()  # a name after the result, as in "… = F"
-        if is_opening:
-            openings.append(first)
-    return [Statement.of(side) for side in found]

@@ -10,7 +10,7 @@ from typing import Literal
 from olslab.exercises.algebra import Algebra
 from olslab.exercises.forms import Form, same_but_for_sides, same_writing
 from olslab.exercises.judgement import MOST, Judgement, left_to_do
-from olslab.symbolic import Statement, formula
+from olslab.symbolic import Statement, formula, trees
 from olslab.symbolic.moves import SHORT, Guide, Move, Step
 from olslab.symbolic.prover import Verdict
 
@@ -20,6 +20,7 @@ LONG = 5  # and any later step this much
 RESEMBLANCE = 0.75  # of a slip to the line that was meant
 ALL_PROVED = "Every line is proved for any n."
 SEVERAL = "true, by several moves at once"
+SCALING = "scale both sides"
 TIDYING = {"collect like terms", "move terms across"}
 
 
@@ -76,6 +77,7 @@ class Tutor:
         elif leap:
             judgement = self._step_missing(true, leap)
         else:
+            doubtful |= is_enough and self._only_scales(true, end)
             return Judgement("correct", ALL_PROVED, marks=marks, doubtful=doubtful)
         sound = true[: true.index(leap)] if leap else true
         share, account = self._share(sound, [] if leap else entries)
@@ -90,6 +92,10 @@ class Tutor:
             is_true = previous is last_true or self.question.matches(last_true, line)
             source = last_true if is_true else previous
             verdict = self.question.compare(source, line)
+            if not is_true and verdict.divides_by_zero:
+                # After a slip, the student may divide by what stands where a given divisor would.
+                allowing = self.question.setting.also(nonzero=trees.divisors(*line.sides))
+                verdict = self.question.compare(source, line, allowing.for_proofs()) or verdict
             if verdict and is_true:
                 step = self.step(source, line)
                 yield Entry(number, line, source, "true", verdict, step, source is not previous)
@@ -150,7 +156,7 @@ class Tutor:
             step = entry.step
             if is_begun:
                 is_too_long = step is not None and step.effort > LONG
-            elif self.is_between(self.start, entry.line, end, least=1) and not _adds_padding(step):
+            elif self._parts_the_work(entry, end):
                 is_begun = True
                 is_too_long = step is not None and step.effort > FAIR
             else:
@@ -158,6 +164,13 @@ class Tutor:
             if is_too_long and not self._model_reason(entry.source, entry.line):
                 return entry
         return None
+
+    def _parts_the_work(self, entry: Entry, end: Statement) -> bool:
+        """A line that is solved already does not, however it is rewritten afterwards."""
+        form = self.question.form
+        if _adds_padding(entry.step) or (form.solved_for and not form.complaint(entry.line)):
+            return False
+        return self.is_between(self.start, entry.line, end, least=1)
 
     def _is_all(self, entry: Entry, step: Step, end: Statement) -> bool:
         """Whether a short step does all the work, with none shown before it."""
@@ -171,6 +184,11 @@ class Tutor:
             return is_bare and max(len(whole.skills), len(self.model)) > 1
         is_long = (self.guide.step(self.start, self.question.goal) or whole).effort > SHORT
         return whole.skills - (TIDYING if is_long else set()) <= step.skills
+
+    def _only_scales(self, true: Sequence[Entry], end: Statement) -> bool:
+        """Whether each line is the result with its divisor multiplied across, as anyone could."""
+        steps = (self.guide.step(entry.line, end) for entry in true)
+        return all(step and step.skills <= {SCALING} for step in steps)
 
     def _unmet(self, true: Sequence[Entry], last: Statement) -> str:
         """The name of the first checkpoint that no line between the two ends meets, if any."""

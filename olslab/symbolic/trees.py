@@ -138,6 +138,12 @@ def leaves(expr: Basic) -> Iterator[Basic]:
             yield from leaves(arg)
 
 
+def divisors(*exprs: Basic) -> list[Expr]:
+    """All that some expressions divide by."""
+    powers = Tuple(*exprs).atoms(Pow)
+    return sorted((power.base for power in powers if power.exp.is_negative), key=str)
+
+
 def free_indices(expr: Basic) -> set[Symbol]:
     """The indices that no sum inside `expr` binds."""
     if isinstance(expr, Symbol):

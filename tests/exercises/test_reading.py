@@ -42,6 +42,7 @@ def judge(name, answer):
         ("line-from-sums", r"3\frac{1}{2}"),
         ("rule-or-slip", "The answer is (C), because sums split."),
         ("square-in-a-sum", "line 4: the 2 is lost"),
+        ("square-in-a-sum", "line four"),
         ("rule-or-slip", "I would say c"),
         ("rule-or-slip", "c (not a)"),
         ("sxx-shortcut", r"\sum x_i^2 - n \bar x^2 \text{ where } \bar x = \frac1n\sum x_i"),

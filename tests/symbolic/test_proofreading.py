@@ -155,6 +155,7 @@ TEXTS = {
     "the wrong chain's result": ("Sxx = Σ(x-x̄)²\nSxy = Σ(x-x̄)(y-ȳ)\n= Σx² - nx̄²", "ppo"),
     "conditions on weights": ("Σd_i = 0 and Σd_i x_i = 0\nΣ(k+d)² = Σk² + Σd² = Σk²", "pr"),
     "weights that are never defined": ("β̂₁ = Σw_i y_i\nΣw_i(x_i - x̄) = Σw_i x_i", "oo"),
+    "a loss that may have no intercept": ("dS/db1 = -2Σx(y - b1 x)", "o"),
     "a slip in a weighted equation": ("Σw(y - b0) = 0\nΣwy - b0 = 0", "r"),
     "a figure that cannot be": ("Σ(x - x̄)² = 40\nΣ(x - x̄) = 5", "r"),
     "a slip with any weights": ("Σw_i(x_i - c) = Σw_i x_i - c", "r"),

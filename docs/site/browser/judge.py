@@ -12,8 +12,8 @@ from typing import Any, TypedDict
 import olslab
 from olslab.exercises import Blank, Function, Judgement, Question, Unreadable, bank, call_each
 from olslab.exercises.algebra import Algebra
+from olslab.exercises.arranging import as_equations, as_expressions
 from olslab.exercises.judgement import HEADINGS
-from olslab.exercises.scripts import as_equations, as_expressions
 from olslab.symbolic import Statement, code_block, formula
 from olslab.symbolic.syntax import readings
 

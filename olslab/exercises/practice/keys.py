@@ -68,8 +68,8 @@ def normal_equation(name: str, loss: Loss) -> Algebra:
         slip._replace(answer=f"{slip.answer} = 0") for slip in _slips(tasks.DERIVATIVE, loss, 0)
     ]
     form, given = Form(solved_for=loss.unknown), _divisor(tasks.SOLVE.lines(loss))
-    split = [("a separate sum for each term", Form(sums="split", needs=loss.unknown))]
-    fields = {"form": form, "given": given, "checkpoints": split}
+    stage = ("the unknown outside the sums", Form(outside=loss.unknown, needs=loss.unknown))
+    fields = {"form": form, "given": given, "checkpoints": [stage]}
     return _derived(Steps, name, tasks.SOLVE, loss, earlier, **fields)
 
 

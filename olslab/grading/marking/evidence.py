@@ -177,7 +177,11 @@ def _misreadings(question: Any, taken: dict, cells: list[NotebookCell]) -> Itera
 
 
 def _other_meanings(question: Any, verdict: Judgement) -> Iterator[str]:
-    """Why algebra that fails for some data may be right as the student meant it."""
+    """Why algebra that was refused may be right as the student meant it."""
+    is_one_line = isinstance(question, Expression | Equation) and bool(verdict.understood)
+    is_true = verdict.status == "wrong-form"
+    if is_one_line and is_true and question.lacks_only_the_form(verdict.understood[-1]):
+        yield "it is true, but not in the form asked for"
     if verdict.status != "wrong" or not isinstance(question, Expression | Equation | Steps):
         return
     for coefficient in (b0, b1):

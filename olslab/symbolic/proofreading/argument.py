@@ -235,6 +235,9 @@ class Argument:
             is_free = isinstance(name, IndexedBase) and not known.has(name)
             if (is_own or is_free) and not pair_of(name, self.text.words):
                 self.undefined.add(name)
+        loss = step.line.left.expr if step.line.left.is_Derivative else None
+        if loss in left and len(right) == 1:  # it may be that of a line with one coefficient
+            self.undefined.add(loss)
         return sorted(self.undefined & (left | right), key=str)
 
     def _redefines(self, step: Step) -> bool:

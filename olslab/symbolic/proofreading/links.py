@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from sympy import Expr, Pow, S, Sum, Tuple, sqrt
+from sympy import Expr, S, Sum, Tuple, sqrt
 
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
@@ -228,17 +228,12 @@ def _rescaled(setting: Setting, line: Statement) -> Verdict:
     return max((setting.identity(scale * line.left, line.right) for scale in scales), key=bool)
 
 
-def _divisors(line: Statement) -> list[Expr]:
-    powers = Tuple(*line.sides).atoms(Pow)
-    return sorted((power.base for power in powers if power.exp.is_negative), key=str)
-
-
 def _equivalent(setting: Setting, old: Statement, new: Statement) -> Verdict:
     """Like `Setting.step`, but a book may divide by what is seldom 0, if we say so."""
     verdict = setting.step(old, new)
-    if verdict or verdict.weaker or not _divisors(new):
+    if verdict or verdict.weaker or not trees.divisors(*new.sides):
         return verdict
-    allowed = setting.also(nonzero=_divisors(new)).for_proofs().step(old, new)
+    allowed = setting.also(nonzero=trees.divisors(*new.sides)).for_proofs().step(old, new)
     note = "The step divides by something that can be 0, and holds only where it is not."
     return replace(allowed, notes=(note,)) if allowed else verdict
 
@@ -253,4 +248,4 @@ def _times_x(setting: Setting, old: Statement, new: Statement) -> Verdict:
 
 def _implied(setting: Setting, *lines: Statement) -> Verdict:
     *known, new = lines
-    return setting.also(nonzero=_divisors(new)).implies(Statement.together(known), new)
+    return setting.also(nonzero=trees.divisors(*new.sides)).implies(Statement.together(known), new)

@@ -69,6 +69,11 @@ class Verdict(Displayable):
         """What a proof assumed of the errors; None if the line has no expected value."""
         return self.find_assumptions() if self.find_assumptions else None
 
+    @property
+    def divides_by_zero(self) -> bool:
+        """Whether the counterexample is one on which a side has no value."""
+        return self.witness is not None and None in (self.witness.left, self.witness.right)
+
     def __bool__(self) -> bool:
         return self.status == "proved"
 

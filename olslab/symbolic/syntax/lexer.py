@@ -43,6 +43,7 @@ TOKEN = re.compile(
     | (?P<method>\.(sum|mean)\(\))
     | (?P<r_squared>R\^(?:2|\{{2\}}))
     | (?P<own_function>(LL|[Ll]oss|[Cc]ost|[Ee]rror|MSE)(?:\([^-+*/()]*,[^-+*/()]*\)|(?<=LL)))
+    | (?P<primed>([{LOSSES}])'(?=\s*\(\s*[abmαβ][^-+,()]*\)))
     | (?P<zero>zero\b) | (?P<squared>squared) | (?P<spoken>(times|plus|minus)\b)
     | (?P<transpose>{TRANSPOSE})
     | (?P<partial>(?:∂|d(?=(?:\^\{{?2\}}?)?\s*[\w ]*(?:\(.*\))?\s*/\s*[d∂](?!_)))(\^\{{?2\}}?)?)""",
@@ -182,6 +183,11 @@ class Lexer:
                 self.add("NAME", N.R2, start)
             case "own_function":
                 self.add("NAME", Symbol(parts[0], real=True), start)
+            case "primed":  # L'(b₁) is ∂L/∂(b₁)
+                self.add("PARTIAL", 1, start)
+                self.add("NAME", Symbol(parts[0], real=True), start)
+                self.add("TIMES", "/", start)
+                self.add("PARTIAL", 1, start)
             case "spoken":
                 self.add(SIGNS[SPOKEN[parts[0]]], SPOKEN[parts[0]], start)
             case "transpose":

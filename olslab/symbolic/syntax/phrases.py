@@ -60,7 +60,7 @@ COMMENT = "|".join(
 )
 SCAN = re.compile(
     rf"(?P<limits>{FLAT_SUM}|(?:sum|[Σ∑])_\s*[a-z]\s*=\s*\d)|{JOINT}|(?P<comment>{COMMENT})"
-    r"|(?P<to_both_sides>(?<=  )[(\[|]\s*[÷/×:]|(?<=   )[÷/](?=\S))"
+    r"|(?P<to_both_sides>(?<=  )[(\[|]\s*[÷/×:]|(?<=   )[÷/](?=\S)|(?<=  )\|(?![^|]*\|))"
     rf"|(?P<relation>{RELATION})|(?P<open>[(\[{{])|(?P<close>[)\]}}])|\\[A-Za-z]+"
 )
 # What may stand before the algebra of a row.
@@ -85,7 +85,7 @@ ENDING = re.compile(rf"(?<![\s.,:;])(?:{GAP}|,(?:\s*{FILLER}\b)*|{LEADER}|[.:;]|
 # A row that goes on with the sum or product of the row above.
 RUNS_ON = re.compile(
     rf"(?<=[-+=*/·×])[ \t]*\n(?=[ \t]*[^\s=])|\n(?={GAP}*(?:\+|\\cdot|\\times))"
-    rf"|\n(?=[ \t]*&{GAP}*-[^=\n]*$)",
+    rf"|\n(?=\s*&{GAP}*-[^=\n]*$)",
     re.MULTILINE,
 )
 BECAUSE = re.compile(

@@ -82,6 +82,10 @@ class Row:
         return bool(self.relations[0])
 
     @property
+    def has_inequality(self) -> bool:
+        return not set(self.relations) <= {"", "=", "≈"}
+
+    @property
     def is_sentence(self) -> bool:
         """Whether it is a remark in words, as "expand" and "divide both sides by 2n" are."""
         return not self.continues and bool(SENTENCE.match(self.sides[0].text))

@@ -59,6 +59,15 @@ def test_each_line_has_a_tick_or_a_cross_and_the_points_are_explained():
     assert 0 < mark.points < 3 and not mark.doubts
 
 
+def test_a_true_answer_in_another_form_is_held_and_the_question_itself_is_not():
+    lines = ["b1 = (Σ(x - x̄)(y - ȳ) + 108)/(Σ(x - x̄)² + 36)", "dL/db1 = 0"]
+    held, copied = (
+        mark_of(shipped("ps2"), "ridge_slope", f"%%answer ridge_slope\n{line}") for line in lines
+    )
+    assert any("not in the form asked for" in doubt for doubt in held.doubts)
+    assert (copied.points, list(copied.doubts)) == (0, [])
+
+
 def test_a_derivation_that_splits_the_sum_in_one_step_has_shown_enough():
     lines = [
         "dL/db1 = 0",

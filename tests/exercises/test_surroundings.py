@@ -1,0 +1,128 @@
+"""What students write around their algebra: the question again, checks and margin notes."""
+
+import pytest
+
+from olslab.exercises import Equation, Expression, Form, Steps, bank
+
+START = "-2 sum(x (y - 25 - b1 x)) = 0"
+SPLIT = "sum(x y) - 25 sum(x) - b1 sum(x^2) = 0"
+SOLVED = "b1 = (sum(x y) - 25 sum(x))/sum(x^2)"
+SLOPE = Steps(
+    "slope",
+    "",
+    start=START,
+    answer=[SPLIT, SOLVED],
+    form=Form(solved_for="b1"),
+    checkpoints=[("b₁ outside the sums", Form(outside="b1", needs="b1"))],
+)
+WEIGHTED = Equation("weighted", "", answer="b0 = Σw(y - 3x)/Σw", given=["w_i > 0"])
+SPREAD = Expression("spread", "", answer="sigma^2/Σx²")
+BIAS = Expression("bias", "", answer="beta0 Σx/Σx²")
+TOTAL = Steps(
+    "total",
+    "",
+    start="Σ(x + 5)(y - 1)",
+    answer=["Σ(xy - x + 5y - 5)", "Σxy - Σx + 5Σy - 5n", "Sxy + n x̄ ȳ - n x̄ + 5n ȳ - 5n"],
+    form=Form(sums="none"),
+)
+SQUARE = bank.find("square-a-bracket")
+
+# Each answer is right as it stands, and wrong once the first text after it becomes the second.
+ANSWERS = {
+    "the loss first": (
+        SLOPE,
+        f"L = sum((y - 25 - b1 x)^2)\ndL/db1 = -2 sum(x (y - 25 - b1 x))\n{SPLIT}\n{SOLVED}",
+        ("25 - b1 x)^2", "26 - b1 x)^2"),
+    ),
+    "a prime for the derivative": (
+        SLOPE,
+        f"L'(b1) = -2 sum(x (y - 25 - b1 x))\nL'(b1) = 0\n{SPLIT}\n{SOLVED}",
+        ("-2 sum(x (y", "-2 sum((y"),
+    ),
+    "the known intercept by name": (
+        SLOPE,
+        f"b0 = 25\nsum(x (y - b0 - b1 x)) = 0\nΣxy - b0 Σx - b1 Σx² = 0\n{SOLVED}",
+        ("b0 = 25", "b0 = 26"),
+    ),
+    "a second derivative afterwards": (
+        SLOPE,
+        f"{START}\n{SPLIT}\n{SOLVED}\nd^2L/db1^2 = 2 sum(x^2) > 0 so it is a minimum",
+        ("(sum(x y) - 25", "(sum(x y) + 25"),
+    ),
+    "notes in the margin": (
+        SLOPE,
+        f"{START}   | :(-2)\n{SPLIT}   | + b1 sum(x^2)\n{SOLVED}",
+        ("- b1 sum(x^2)", "+ b1 sum(x^2)"),
+    ),
+    "a bracket kept whole": (
+        SLOPE,
+        f"{START}\nsum(x (y - 25)) = b1 sum(x^2)\nb1 = sum(x (y - 25))/sum(x^2)",
+        ("= b1 sum(x^2)", "= b1 sum(x)"),
+    ),
+    "a special case": (WEIGHTED, "b0 = Σw(y - 3x)/Σw\nIf w_i = 1 then b0 = ȳ - 3x̄", ("/Σw", "/n")),
+    "a check": (WEIGHTED, "b0 = Σw(y - 3x)/Σw\nCheck: if w_i = 1, b0 = ȳ - 3x̄", ("/Σw", "/n")),
+    "a comparison": (SPREAD, "sigma^2/Σx² < sigma^2/Sxx", ("/Σx²", "/Σx")),
+    "another quantity first": (
+        BIAS,
+        "E(beta1tilde) = beta1 + beta0 Σx/Σx²\nBias = beta0 Σx/Σx²",
+        ("Bias = beta0", "Bias = beta1"),
+    ),
+    "a line too long for the page": (
+        TOTAL,
+        "Σ(xy - x + 5y - 5)\n= Σxy - Σx + 5Σy - 5n\n= Sxy + n x̄ ȳ\n    - n x̄ + 5n ȳ - 5n",
+        ("- n x̄ +", "- x̄ +"),
+    ),
+    "the same in LaTeX": (
+        TOTAL,
+        r"&= \sum (xy - x + 5y - 5) \\ &= \sum xy - \sum x + 5 \sum y - 5n \\"
+        "\n"
+        r"&= S_{xy} + n\bar x\bar y \\"
+        "\n"
+        r"&\quad - n\bar x + 5n\bar y - 5n",
+        (r"- n\bar x +", r"- \bar x +"),
+    ),
+    "one term worked out alone": (
+        SQUARE,
+        "(x_i - 3)^2 = x_i^2 - 6x_i + 9\nsum(x_i^2) - 6 sum(x_i) + 9n",
+        ("+ 9n", "+ 9"),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", ANSWERS)
+def test_the_answer_is_found_and_a_slip_in_it_is_not_hidden(case):
+    question, answer, (right, wrong) = ANSWERS[case]
+    judgement = question.judge(answer)
+    assert (judgement.status, judgement.doubtful) == ("correct", False)
+    assert question.judge(answer.replace(right, wrong, 1)).status != "correct"
+
+
+def test_a_remark_that_is_passed_over_is_named():
+    question, answer, _ = ANSWERS["a check"]
+    assert any("taken as a remark" in note for note in question.judge(answer).notes)
+
+
+def test_a_result_that_is_then_changed_is_not_taken_for_the_answer():
+    assert WEIGHTED.judge("b0 = Σw(y - 3x)/Σw\nb0 = ȳ - 3x̄").status == "wrong"
+    assert BIAS.judge("Bias = beta0 Σx/Σx²\nBias = beta0").status != "correct"
+
+
+def test_the_result_written_in_three_ways_is_no_derivation():
+    lines = [START, SOLVED, "b1 = sum(x (y - 25))/sum(x^2)", "b1 = (Σxy - 25 n x̄)/Σx²"]
+    judgement = SLOPE.judge(lines)
+    assert (judgement.status, judgement.share) == ("wrong-form", 0)
+
+
+def test_the_result_with_its_divisor_multiplied_across_is_left_to_a_marker():
+    assert SLOPE.judge(["b1 Σx² = Σxy - 25 Σx", SOLVED]).doubtful
+
+
+def test_a_slip_is_followed_through_a_division_by_what_may_be_zero():
+    lines = [START, "Σxy - 25 Σx - b1 (Σx)² = 0", "b1 = (Σxy - 25 Σx)/(Σx)²"]
+    assert [mark.split()[0] for mark in SLOPE.judge(lines).marks] == ["✓", "✗", "(✓)"]
+
+
+def test_a_form_can_ask_for_a_name_outside_the_sums():
+    question = Expression("out", "", answer="c Σx²", form=Form(outside="c"))
+    assert question.judge("c Σx²").status == "correct"
+    assert "Take c outside the sums" in question.judge("Σ(c x²)").message
