@@ -124,10 +124,14 @@ def new_values(source: Any, fitted: Column) -> Column:
 
 def coefficients(b0: Any, b1: Any) -> tuple[float, float]:
     """Read the intercept and slope of a line to draw."""
+    return two_numbers(b0, b1, "To draw a line, b0 and b1")
+
+
+def two_numbers(first: Any, second: Any, called: str) -> tuple[float, float]:
     with suppress(TypeError, ValueError):
-        if isfinite(b0) and isfinite(b1):
-            return float(b0), float(b1)
-    raise ValueError(f"To draw a line, b0 and b1 must be finite numbers, not {b0} and {b1}.")
+        if isfinite(first) and isfinite(second):
+            return float(first), float(second)
+    raise ValueError(f"{called} must be finite numbers, not {first} and {second}.")
 
 
 def copies(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -15,7 +15,7 @@ import numpy as np
 from olslab import plots
 from olslab.estimator import Fit, fit
 from olslab.formatting import DIGITS, estimates, slope_of, typeset
-from olslab.inputs import coefficients
+from olslab.inputs import coefficients, two_numbers
 
 MOST_POINTS = 2000
 
@@ -96,7 +96,8 @@ def leverage(x: Any, y: Any, point: Any = None, *, data: Any = None) -> Explorer
     line, u, v = _points(x, y, data)
     if point is None:
         point = u.max() + 0.7 * np.ptp(u), line.ybar
-    px, py = coefficients(*point)
+    px, py = point
+    px, py = two_numbers(px, py, "The point's x and y")
     across = np.array([u.min() - 0.3 * np.ptp(u), u.max() + np.ptp(u), px])
     up = _room(np.r_[v, line.predict(across), py], 0.15)
     sliders = [_slider("the point's x", across, px, 60), _slider("the point's y", up, py, 60)]

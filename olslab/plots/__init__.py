@@ -9,11 +9,12 @@ appears once, with alt text made from the data.
 
 from olslab.plots.checks import anscombe, diagnostics, qq_plot, residual_plot
 from olslab.plots.colours import BLUE, COLOURS, GREEN, GREY, INK, ORANGE, PURPLE, SKY, VERMILION
-from olslab.plots.geometry import bowl, projection
+from olslab.plots.contours import bowl
 from olslab.plots.lines import fitted_line, scatter, squares, trial_line, variation
 from olslab.plots.page import alt_text, describe, take_picture
 from olslab.plots.sampling import bands, intervals, refits, sampling_distribution
 from olslab.plots.style import panels
+from olslab.plots.vectors import projection
 
 __all__ = [
     "BLUE", "COLOURS", "GREEN", "GREY", "INK", "ORANGE", "PURPLE", "SKY", "VERMILION",

@@ -61,12 +61,20 @@ def sampling_distribution(
     label_axes(ax, label, "density")
     yield f"Histogram of the {label}."
     for k, (name, values) in enumerate(named.items()):
-        colour, spread = COLOURS[k % len(COLOURS)], typeset(values.std(ddof=1), values.mean())
+        colour = COLOURS[k % len(COLOURS)]
+        spread = typeset(values.std(ddof=1), values.mean())
         heights = np.histogram(values, edges, density=True)[0]
         ax.stairs(
-            heights, edges, fill=True, fc=to_rgba(colour, 0.12 if k else 0.3), ec=colour, lw=1.2,
-            ls=["-", "--"][k % 2], label=f"{name}: SD {spread}", gid="histogram",
-        )  # fmt: skip
+            heights,
+            edges,
+            fill=True,
+            fc=to_rgba(colour, 0.12 if k else 0.3),
+            ec=colour,
+            lw=1.2,
+            ls="--" if k % 2 else "-",
+            label=f"{name}: SD {spread}",
+            gid="histogram",
+        )
         mean = typeset(values.mean(), values.std())
         yield f"{len(values):,} values ({name}) have mean {mean} and standard deviation {spread}."
     if truth is not None:

@@ -154,6 +154,8 @@ def test_what_an_explorer_cannot_show_is_refused():
         explorers.leverage(range(2001), range(2001))
     with pytest.raises(ValueError, match="x is too far from 0"):
         explorers.squares(X + 1e12, Y)
+    with pytest.raises(ValueError, match="point's x and y must be finite"):
+        explorers.leverage(X, Y, point=(1, float("nan")))
 
 
 @needs_browser
