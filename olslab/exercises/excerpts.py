@@ -26,17 +26,28 @@ class Excerpt:
 
 
 def before_remarks(answer: Script) -> list[Excerpt]:
-    """The answer down to each late row that is a check, a comparison or a sentence."""
+    """The answer down to each late row that is a special case, a comparison or a sentence."""
+    rows = [part for part in answer.parts if isinstance(part, Row)]
+    if len(rows) < len(answer.parts):
+        return []
     found = []
-    for place in range(1, len(answer.parts))[-LAST_ROWS:]:
-        above, row = answer.parts[place - 1 : place + 1]
-        if not (isinstance(above, Row) and isinstance(row, Row)) or row.continues:
-            continue
+    for place in range(1, len(rows))[-LAST_ROWS:]:
+        above, row = rows[place - 1 : place + 1]
         words = above.sides[-1].gap_to(row.sides[0]) + row.sides[0].text
-        is_sure = row.lead == "if" or row.has_inequality or bool(CHECKING.search(words))
-        if is_sure or count_words(words) > 1:
-            found.append(Excerpt(replace(answer, parts=answer.parts[:place]), AFTER, is_sure))
-    return sorted(found, key=lambda excerpt: not excerpt.is_sure)
+        is_wordy = count_words(words) > 1 or bool(CHECKING.search(words))
+        if not row.continues and (is_wordy or row.lead == "if" or row.has_inequality):
+            script = replace(answer, parts=answer.parts[:place])
+            found.append(Excerpt(script, AFTER, _leaves_the_result(rows[place:])))
+    return found
+
+
+def _leaves_the_result(remarks: list[Row]) -> bool:
+    """Whether some rows are a special case, as "if w = 1, …" is, or else only comparisons.
+
+    Any other equation, as in "Σw > 0, so b₀ = …", may be the result that the student hands in.
+    """
+    is_a_case = remarks[0].lead == "if" and remarks[0].relations == ("", "=")
+    return is_a_case or all(row.has_inequality for row in remarks)
 
 
 def last_statement(answer: Script) -> Iterator[Excerpt]:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 MAX_LINES = 25
 EITHER = [Option(False), Option(True)]
 INDEX = r"(?:_?i|_\{i\}|ᵢ)?"
+NAMES_THE_ANSWER = re.compile(r"[^-+/]*(?:[Vv]ar|Cov|E\s*[(\[]|[Bb]ias)")
 FACT_PASSED = "A true side fact is passed over."
 WORDS_PASSED = "A line of words is passed over."
 
@@ -197,6 +198,8 @@ def _without_comparison(row: Row, choices: Choices) -> Row:
     """A row without a remark on its result, such as the end of "… = 2Σx² > 0"."""
     if len(row.sides) < 2 or row.relations[-1] in ("=", "≈"):
         return row
+    if len(row.sides) == 2 and NAMES_THE_ANSWER.match(row.sides[1].text):
+        return row  # "… ≤ Var(b1)" gives only a bound
     shorter = Row(row.sides[:-1], row.relations[:-1], row.lead)
     options = [Option(row), Option(shorter, "The comparison after your result is not checked.")]
     is_plain = len(row.sides) > 2 and row.relations[-1] == "≠"

@@ -107,6 +107,28 @@ def test_a_result_that_is_then_changed_is_not_taken_for_the_answer():
     assert BIAS.judge("Bias = beta0 Σx/Σx²\nBias = beta0").status != "correct"
 
 
+@pytest.mark.parametrize(
+    "sequel",
+    [
+        "w_i > 0 so we can cancel\nb0 = Σ(y - 3x)",
+        "Σw > 0\nb0 = Σ(y - 3x)",
+        "since Σw ≠ 0, b0 = Σ(y - 3x)",
+        "if w_i ≠ 0, b0 = Σ(y - 3x)",
+        "checking this shows a slip, so b0 = Σ(y - 3x)",
+    ],
+)
+def test_a_condition_or_a_check_hides_no_new_result(sequel):
+    judgement = WEIGHTED.judge(f"b0 = Σw(y - 3x)/Σw\n{sequel}")
+    assert judgement.status == "unreadable" or (
+        judgement.doubtful and judgement.status != "correct"
+    )
+
+
+@pytest.mark.parametrize("sign", ["≠", "<=", ">"])
+def test_a_bound_on_the_answer_is_not_the_answer(sign):
+    assert SPREAD.judge(f"sigma^2/Σx² {sign} Var(b1)").status == "unreadable"
+
+
 def test_the_result_written_in_three_ways_is_no_derivation():
     lines = [START, SOLVED, "b1 = sum(x (y - 25))/sum(x^2)", "b1 = (Σxy - 25 n x̄)/Σx²"]
     judgement = SLOPE.judge(lines)
