@@ -11,7 +11,7 @@ from sympy import Derivative, Expr, Gt, Ne
 from olslab.exercises.excerpts import Excerpt, before_remarks
 from olslab.exercises.forms import Form, same_writing
 from olslab.exercises.judgement import Judgement, left_to_do, numbered
-from olslab.exercises.labels import check_label
+from olslab.exercises.labels import SIGN_LOST, check_label, check_sign
 from olslab.exercises.naming import in_names_of
 from olslab.exercises.question import Question, Slip
 from olslab.exercises.scripts import FACT_PASSED, WORDS_PASSED, Line, Script
@@ -167,6 +167,7 @@ class Algebra(Question):
             written = answer.lines(choices, self)
             lines = in_names_of(self.posed, self._arranged(written), choices)
             check_label(self, written[0], lines[-1], choices)
+            check_sign(self, written, choices)
             return lines
 
         context = answer.context + (" vec" if self.posed.has(N.X) else "")
@@ -197,7 +198,9 @@ class Algebra(Question):
     def _weighed(self, reading: Reading[list[Statement]]) -> Judgement:
         judgement = self._weigh(reading.value)
         understood = judgement.understood or tuple(reading.value)
-        return replace(judgement, understood=understood, notes=reading.notes)
+        hides_a_slip = judgement.status == "correct" and SIGN_LOST in reading.notes
+        doubtful = judgement.doubtful or hides_a_slip
+        return replace(judgement, understood=understood, notes=reading.notes, doubtful=doubtful)
 
     def compare(self, old: Statement, new: Statement, setting: Setting | None = None) -> Verdict:
         try:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 FITTED = (N.beta0hat, N.beta1hat, N.yhat, N.yhat0, N.e, N.h, N.SSE, N.SSreg, N.sigmahat, N.r, N.R2)
 SUMMARIES = (N.xbar, N.ybar, N.Sxx, N.Sxy, N.Syy, N.sx, N.sy)
+SIGN_LOST = "Your derivative is minus the right one. Setting it to 0 hides that, so check its sign."
 
 
 def check_label(question: "Algebra", first: Line, last: Statement, choices: Choices) -> None:
@@ -45,6 +46,17 @@ def check_label(question: "Algebra", first: Line, last: Statement, choices: Choi
     # In an equation the name is a part of the claim, so it may be a slip that has its own sentence.
     if not (question.slip_in(claim) if goal.is_equation else _is_borrowed(question, label)):
         raise misnamed(f"`{formula(label, rich=False)}`")
+
+
+def check_sign(question: "Algebra", written: list[Line], choices: Choices) -> None:
+    """Note a derivative that has lost its minus sign, which setting it to 0 would hide."""
+    starts = [start for start in question.opening if start.is_equation and start.right == 0]
+    for label, *values in (line.sides for line in written):
+        if starts and label.is_Derivative and values and values[0] != 0:
+            own = replace(choices, picked=[])
+            (opposite,) = in_names_of(question.posed, [Statement.of(-values[0])], own)
+            if question.matches(Statement.of(starts[0].left), opposite):
+                choices.note(SIGN_LOST)
 
 
 def misnamed(label: str) -> Unreadable:

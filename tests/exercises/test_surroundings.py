@@ -129,6 +129,11 @@ def test_a_bound_on_the_answer_is_not_the_answer(sign):
     assert SPREAD.judge(f"sigma^2/Σx² {sign} Var(b1)").status == "unreadable"
 
 
+def test_a_sign_that_is_lost_before_the_derivative_is_set_to_zero_is_pointed_out():
+    judgement = SLOPE.judge(["dL/db1 = 2 sum(x (y - 25 - b1 x))", SPLIT, SOLVED])
+    assert judgement.doubtful and "check its sign" in judgement.text()
+
+
 def test_the_result_written_in_three_ways_is_no_derivation():
     lines = [START, SOLVED, "b1 = sum(x (y - 25))/sum(x^2)", "b1 = (Σxy - 25 n x̄)/Σx²"]
     judgement = SLOPE.judge(lines)

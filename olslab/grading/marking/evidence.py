@@ -80,7 +80,7 @@ class Evidence:
         """The mark for an answer that has a verdict. `doubts` count against a wrong one only."""
         if verdict.status == "correct":
             if verdict.doubtful and self.partial_credit:
-                doubt = "every line is true, and the judge cannot tell whether a step is too long"
+                doubt = "the result is right, but the judge is not sure that the working earns it"
                 return Mark("undecided", item.points, _message(verdict), [doubt])
             return Mark("correct", item.points, _message(verdict))
         earned, account = 0.0, ""
