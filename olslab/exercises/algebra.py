@@ -131,7 +131,7 @@ class Algebra(Question):
         raise NotImplementedError
 
     def _excerpts(self, answer: Script) -> list[Excerpt]:
-        return before_remarks(answer)
+        return list(before_remarks(answer))
 
     def _judge(self, answer: Script) -> Judgement:
         """Judge the whole of an answer and, if that is not right, each part that may be meant."""

@@ -24,11 +24,19 @@ NUMBER = r"\d+(?:\.\d+)?"
 BEFORE_A_REASON = (
     r"(?<=\w)\s*(?:[:,;(\n]|\.\s| - |because|since|does(?: not|n['’]t) follow)(?=\D*[a-z]{3})"
 )
-SAYS_OTHERWISE = r"^\W*not\b|\b(?:fine|ok|is correct|is right|after|next|following|below)\b"
+SAYS_OTHERWISE = (
+    r"^\W*not\b|\b(?:fine|ok|is correct|is right|after|next|following|below|last|none|all|or|to)\b"
+)
 ONE_LINE = "Give the number of one line, such as 2."
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
-CARDINALS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]  # "one" may be a noun
-IN_WORDS = dict(zip([*ORDINALS, *CARDINALS], "123456789" + "23456789", strict=True))
+CARDINALS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+IN_WORDS = dict(zip([*ORDINALS, *CARDINALS], "123456789" * 2, strict=True))
+NUMERAL = "|".join([NUMBER, *IN_WORDS])
+# A numeral that counts lines, and not terms or brackets: "line two", "the second step", or alone.
+PLACE = re.compile(
+    rf"\b(?:line|step|row) ({NUMERAL})\b|\b({'|'.join(ORDINALS)}) (?:line|step|row|one)\b"
+    rf"|^\W*(?:the )?({NUMERAL})\W*$"
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -197,11 +205,12 @@ class FindError(Question):
 def _line_named(text: str) -> str:
     """The number in an answer such as "Line 3, since a sign is lost", before any reason."""
     head, *reasons = re.split(BEFORE_A_REASON, COMMENT.sub("", text).lower())
-    found = re.findall(NUMBER, head)
-    if not found:
-        for word in re.findall(rf"{NUMBER}|[a-z]+", " ".join([head, *reasons[:1]])):
-            if word in IN_WORDS or word[0].isdigit():
-                found.append(IN_WORDS.get(word, word))
+    found = re.findall(NUMBER, head) or _places(head) or _places("".join(reasons[:1]))
     if len(found) != 1 or re.search(SAYS_OTHERWISE, head):
         raise Unreadable(ONE_LINE)
     return found[0]
+
+
+def _places(text: str) -> list[str]:
+    numerals = map("".join, PLACE.findall(text))
+    return [IN_WORDS.get(numeral, numeral) for numeral in numerals]

@@ -11,7 +11,9 @@ from olslab.exercises.scripts import Script
 from olslab.symbolic.syntax import Row, count_words
 
 LAST_ROWS = 4  # that may be a remark
-CHECKING = re.compile(r"(?i)\b(?:check\w*|test\w*|verif\w+)\b")
+INTRODUCTION = re.compile(r"(?i)\b(?:check|test|verif|compar)|[a-z].*:|\bfor\b")
+SPECIAL_CASE = re.compile(r"[\w\\{}\[\]]+ = [\d.]+")
+SECOND_DERIVATIVE = re.compile(r"(?:[d∂]|\\partial)\s*(?:\^\{?2|[2²])|''|second derivative")
 AFTER = "What follows your result is taken as a remark, and is not checked."
 BEFORE = "The lines about other quantities are not checked."
 
@@ -22,41 +24,67 @@ class Excerpt:
 
     script: Script
     note: str
-    is_sure: bool = True
+    is_sure: bool
 
 
-def before_remarks(answer: Script) -> list[Excerpt]:
+def before_remarks(answer: Script) -> Iterator[Excerpt]:
     """The answer down to each late row that is a special case, a comparison or a sentence."""
-    rows = [part for part in answer.parts if isinstance(part, Row)]
-    if len(rows) < len(answer.parts):
-        return []
-    found = []
+    rows = _rows(answer)
     for place in range(1, len(rows))[-LAST_ROWS:]:
         above, row = rows[place - 1 : place + 1]
         words = above.sides[-1].gap_to(row.sides[0]) + row.sides[0].text
-        is_wordy = count_words(words) > 1 or bool(CHECKING.search(words))
+        is_wordy = count_words(words) > 1 or bool(INTRODUCTION.search(words))
         if not row.continues and (is_wordy or row.lead == "if" or row.has_inequality):
-            script = replace(answer, parts=answer.parts[:place])
-            found.append(Excerpt(script, AFTER, _leaves_the_result(rows[place:])))
-    return found
+            remarks = rows[place:]
+            is_sure = _is_a_special_case(remarks) or all(map(_only_compares, remarks))
+            yield Excerpt(replace(answer, parts=answer.parts[:place]), AFTER, is_sure)
 
 
-def _leaves_the_result(remarks: list[Row]) -> bool:
-    """Whether some rows are a special case, as "if w = 1, …" is, or else only comparisons.
+def before_another_quantity(answer: Script) -> Iterator[Excerpt]:
+    """The answer without its last chain, if that has a name of its own."""
+    names = _names(answer)
+    if len(names) > 1:
+        place, name = names.popitem()
+        if name not in names.values():
+            yield Excerpt(replace(answer, parts=answer.parts[:place]), AFTER, is_sure=False)
 
-    Any other equation, as in "Σw > 0, so b₀ = …", may be the result that the student hands in.
-    """
-    is_a_case = remarks[0].lead == "if" and remarks[0].relations == ("", "=")
-    return is_a_case or all(row.has_inequality for row in remarks)
+
+def last_statement(answer: Script, prompt: str) -> Iterator[Excerpt]:
+    """The chain that ends an answer, if it alone has a name from the prompt, such as "bias"."""
+    asked = []
+    names = _names(answer)
+    for place, name in names.items():
+        word = re.match(r"\\?(?:\w+\{)?([a-z]{3})", name)
+        if word and re.search(rf"(?i)(?<![\\\w]){word[1]}", prompt):
+            asked.append(place)
+    if len(names) > 1 and asked == [max(names)]:
+        yield Excerpt(replace(answer, parts=answer.parts[asked[0] :]), BEFORE, is_sure=True)
 
 
-def last_statement(answer: Script) -> Iterator[Excerpt]:
-    """The chain that ends an answer, if it and each chain above have names, and these differ."""
+def _rows(answer: Script) -> list[Row]:
+    """The rows of an answer that is all text."""
     rows = [part for part in answer.parts if isinstance(part, Row)]
-    starts = [place for place, row in enumerate(rows) if not row.continues]
-    if len(rows) < len(answer.parts) or len(starts) < 2 or rows[starts[-1]].is_reason:
-        return
-    names = [rows[place].sides[0].text for place in starts]
-    have_values = all(len(rows[place].sides) > 1 for place in starts)
-    if have_values and names[-1] not in names[:-1]:
-        yield Excerpt(replace(answer, parts=answer.parts[starts[-1] :]), BEFORE)
+    return rows if len(rows) == len(answer.parts) else []
+
+
+def _names(answer: Script) -> dict[int, str]:
+    """The left side of each chain, by the row at which it starts, if every chain has one."""
+    starts = {place: row for place, row in enumerate(_rows(answer)) if not row.continues}
+    if any(len(row.sides) < 2 for row in starts.values()):
+        return {}
+    return {place: row.sides[0].text.lower() for place, row in starts.items()}
+
+
+def _is_a_special_case(remarks: list[Row]) -> bool:
+    """Whether some rows are one line such as "if w = 1, …". With more, "if" may mean "since"."""
+    first, last = remarks[0], remarks[-1]
+    condition = " = ".join(side.text for side in first.sides)
+    is_one_line = "\n" not in first.sides[0].gap_to(last.sides[-1])
+    is_a_case = first.lead == "if" and not first.has_inequality
+    return is_a_case and is_one_line and bool(SPECIAL_CASE.fullmatch(condition))
+
+
+def _only_compares(row: Row) -> bool:
+    """Whether a row is an inequality that cannot hold a new result, as "b₁ = … > 0" could."""
+    has_a_value = "=" in row.relations and not SECOND_DERIVATIVE.search(row.sides[0].text)
+    return row.has_inequality and not has_a_value

@@ -6,7 +6,7 @@ from sympy import Derivative, ImmutableMatrix, Sum
 
 from olslab.exercises.algebra import Algebra
 from olslab.exercises.arranging import as_equations, as_expressions
-from olslab.exercises.excerpts import Excerpt, last_statement
+from olslab.exercises.excerpts import Excerpt, before_another_quantity, last_statement
 from olslab.exercises.forms import names_in
 from olslab.exercises.judgement import Judgement
 from olslab.exercises.scripts import Line, Script
@@ -39,7 +39,11 @@ class Expression(Algebra):
         return super()._goal()
 
     def _excerpts(self, answer: Script) -> list[Excerpt]:
-        return [*super()._excerpts(answer), *last_statement(answer)]
+        return [
+            *super()._excerpts(answer),
+            *before_another_quantity(answer),
+            *last_statement(answer, self.prompt),
+        ]
 
     def _arranged(self, lines: list[Line]) -> list[Statement]:
         sides = as_expressions(lines)

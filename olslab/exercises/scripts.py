@@ -17,9 +17,11 @@ from olslab.exercises.side_facts import (
 from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.syntax import (
     Choices,
+    Doubt,
     Option,
     Row,
     context_of,
+    count_words,
     opened,
     read_side,
     refuse_a_hedge,
@@ -134,7 +136,8 @@ class Script:
         row = self.parts[place]
         if not isinstance(row, Row) or not in_words[place] or all(in_words):
             return False
-        if row.leads_on:
+        is_named_value = len(row.sides) > 1 and " " not in row.sides[0].text  # as in "bias = 0"
+        if row.leads_on or (is_named_value and not count_words(row.sides[-1].text)):
             return False
         if all(in_words[place:]) and (row.may_amend or " " not in row.sides[0].text):
             return False  # it may be the answer itself, or a change to it
@@ -175,9 +178,9 @@ def _runs_on(row: Row, above: Line, choices: Choices) -> bool:
     if row.continues or row.lead or not minus:
         return False
     # A new line would have an = sign if the one above has, and its minus sign would be close up.
-    if (len(row.sides) > 1) == (above.continues or len(above.sides) > 1) and not minus[1]:
-        return False
-    joined = Option(True, "A line that starts with − is taken to go on from the one above.")
+    is_like_the_line_above = (len(row.sides) > 1) == (above.continues or len(above.sides) > 1)
+    doubt = Doubt.ASK if is_like_the_line_above and not minus[1] else Doubt.PLAIN
+    joined = Option(True, "A line that starts with − is taken to go on from the one above.", doubt)
     return choices.pick(("runs on", row), [Option(False), joined])
 
 

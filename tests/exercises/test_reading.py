@@ -245,6 +245,14 @@ def test_a_line_that_is_named_by_its_neighbour_is_asked_about(answer):
     assert judge("square-in-a-sum", answer).status == "unreadable"
 
 
+@pytest.mark.parametrize(
+    "answer",
+    ["all four steps are allowed", "fourth from last", "the last line, as the 4 is lost"],
+)
+def test_a_number_that_counts_something_else_names_no_line(answer):
+    assert judge("square-in-a-sum", answer).status == "unreadable"
+
+
 def test_readings_that_share_a_line_do_not_share_its_error():
     lines = "Σx² - n xbra²\nΣx² - n x̄²"
     first, again = (judge("sxx-shortcut", lines).message for _ in range(2))

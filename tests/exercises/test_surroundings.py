@@ -17,7 +17,7 @@ SLOPE = Steps(
 )
 WEIGHTED = Equation("weighted", "", answer="b0 = Σw(y - 3x)/Σw", given=["w_i > 0"])
 SPREAD = Expression("spread", "", answer="sigma^2/Σx²")
-BIAS = Expression("bias", "", answer="beta0 Σx/Σx²")
+BIAS = Expression("bias", "Find the bias.", answer="beta0 Σx/Σx²")
 TOTAL = Steps(
     "total",
     "",
@@ -61,6 +61,16 @@ ANSWERS = {
     ),
     "a special case": (WEIGHTED, "b0 = Σw(y - 3x)/Σw\nIf w_i = 1 then b0 = ȳ - 3x̄", ("/Σw", "/n")),
     "a check": (WEIGHTED, "b0 = Σw(y - 3x)/Σw\nCheck: if w_i = 1, b0 = ȳ - 3x̄", ("/Σw", "/n")),
+    "an = sign in words": (
+        SPREAD,
+        "σ² Σx²/(Σx²)²\nThis simplifies to σ²/Σx², which is σ²/(Sxx + n x̄²)",
+        ("Sxx + n x̄²", "Sxx"),
+    ),
+    "a new equation in words": (
+        WEIGHTED,
+        "b0 = Σw(y - 3x)/Σw which simplifies to b0 = Σwy/Σw - 3Σwx/Σw",
+        ("3Σwx/Σw", "3x̄"),
+    ),
     "a comparison": (SPREAD, "sigma^2/Σx² < sigma^2/Sxx", ("/Σx²", "/Σx")),
     "another quantity first": (
         BIAS,
@@ -115,6 +125,10 @@ def test_a_result_that_is_then_changed_is_not_taken_for_the_answer():
         "since Σw ≠ 0, b0 = Σ(y - 3x)",
         "if w_i ≠ 0, b0 = Σ(y - 3x)",
         "checking this shows a slip, so b0 = Σ(y - 3x)",
+        "If Σw = n then b0 = Σ(y - 3x)",
+        "If w_i = 1, b0 = ȳ - 3x̄\nAnswer: b0 = ȳ - 3x̄",
+        "so b0 = Σ(y - 3x) > 0",
+        "Compare the plain line: b0 = ȳ - 3x̄",
     ],
 )
 def test_a_condition_or_a_check_hides_no_new_result(sequel):
@@ -127,6 +141,31 @@ def test_a_condition_or_a_check_hides_no_new_result(sequel):
 @pytest.mark.parametrize("sign", ["≠", "<=", ">"])
 def test_a_bound_on_the_answer_is_not_the_answer(sign):
     assert SPREAD.judge(f"sigma^2/Σx² {sign} Var(b1)").status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        (WEIGHTED, "b0 = Σw(y - 3x)/Σw   | w cancels, b0 = ȳ - 3x̄"),
+        (BIAS, "Bias = 0\nE(beta1tilde) = beta0 Σx/Σx²"),
+        (BIAS, "E(beta1tilde) = beta1\nSpread = beta0 Σx/Σx²"),
+    ],
+)
+def test_a_wrong_result_is_not_taken_for_a_note_or_for_working(question, answer):
+    assert question.judge(answer).status != "correct"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        (SPREAD, "Var(beta1tilde) = σ²/Σx²\nVar(beta1hat) = σ²/Sxx"),
+        (BIAS, "Bias = beta0 Σx/Σx²\nE(beta1tilde) = beta1 + beta0 Σx/Σx²"),
+        (TOTAL, "Σ(xy - x + 5y - 5)\nΣxy - Σx + 5Σy - 5n\nSxy + n x̄ ȳ\n-n x̄ + 5n ȳ - 5n"),
+    ],
+)
+def test_a_right_result_in_an_unclear_place_is_asked_about(question, answer):
+    judgement = question.judge(answer)
+    assert judgement.status == "unreadable" or judgement.doubtful
 
 
 def test_a_sign_that_is_lost_before_the_derivative_is_set_to_zero_is_pointed_out():

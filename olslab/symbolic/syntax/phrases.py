@@ -21,7 +21,16 @@ ARROW = (
 )
 GAP = r"(?:[^\S\n]|\\(?:q?quad|displaystyle|[Ll]arge|space)\b|\\[,;:! ]|[&~]|\\text\{\s*\})"
 TEXT = r"\\(?:text\w*|mbox|mathrm)\s*\{\s*"
-SO = r"(?i:so|thus|hence|therefore|then|or|i\.e\.|that is|giving|gives|which gives|implies|we get)"
+SO = (
+    r"(?i:so|thus|hence|therefore|then|or|i\.e\.|that is|giving|gives|implies|we get"
+    r"|which (?:gives|simplifies to|reduces to))"
+)
+# An = sign in words, before an expression that ends the line. A figure may be that of some data.
+EQUALS = re.compile(
+    r"(?i:\b(?:which|this|it) (?:(?:simplifies|reduces|cancels|is equal) to|equals"
+    rf"|is(?: just| the same as)?)) (?=0\W*$|.*[^\W\d])(?!.*(?:{RELATION}|{WORD}))",
+    re.MULTILINE,
+)
 FILLER = (
     r"(?i:now|we|know|get|have|obtain|find|the|final(?:ly)?|answer|result|is|it|it's|follows|that|this"
     r"|also|but|first|next|equivalently|about|approx(?:imately|\.)?|roughly|my|slope|intercept|derivative)"
@@ -60,7 +69,8 @@ COMMENT = "|".join(
 )
 SCAN = re.compile(
     rf"(?P<limits>{FLAT_SUM}|(?:sum|[Σ∑])_\s*[a-z]\s*=\s*\d)|{JOINT}|(?P<comment>{COMMENT})"
-    r"|(?P<to_both_sides>(?<=  )[(\[|]\s*[÷/×:]|(?<=   )[÷/](?=\S)|(?<=  )\|(?![^|]*\|))"
+    r"|(?P<to_both_sides>(?<=  )[(\[|]\s*[÷/×:]|(?<=   )[÷/](?=\S)"
+    r"|(?<= )\|\s*[÷:]|(?<=  )\|(?![^|]*[|=]))"
     rf"|(?P<relation>{RELATION})|(?P<open>[(\[{{])|(?P<close>[)\]}}])|\\[A-Za-z]+"
 )
 # What may stand before the algebra of a row.

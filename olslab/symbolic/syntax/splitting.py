@@ -12,6 +12,7 @@ from olslab.symbolic.syntax.phrases import (
     COMMENT,
     CONDITION,
     ENDING,
+    EQUALS,
     GAP,
     NO_CLAIM,
     OPENING,
@@ -43,6 +44,7 @@ def rows(text: str) -> list[Row]:
         raise Unreadable(f"A text may have {MAX_LINES} lines at most, of {MAX_LINE:,} characters.")
     source = repaired(text)
     algebra = RUNS_ON.sub(lambda found: blank(found[0]), unwrapped(source))
+    algebra = EQUALS.sub(lambda found: " =".ljust(len(found[0])), algebra)
     if "\n" in source.strip():  # on its own, "(2) n" is a product
         numbering = re.compile(r"^[ \t]*\((?:\d{1,2}|[a-f])\)[ \t]+(?=[^\s+*/^])", re.MULTILINE)
         algebra = numbering.sub(lambda found: blank(found[0]), algebra)
