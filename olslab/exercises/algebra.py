@@ -15,6 +15,7 @@ from olslab.exercises.labels import SIGN_LOST, check_label, check_sign
 from olslab.exercises.naming import in_names_of
 from olslab.exercises.question import Question, Slip
 from olslab.exercises.scripts import FACT_PASSED, WORDS_PASSED, Line, Script
+from olslab.exercises.second_thoughts import RETRACTION
 from olslab.symbolic import Derivation, Statement, Unreadable, facts, formula
 from olslab.symbolic import notation as N
 from olslab.symbolic.moves import Guide
@@ -193,7 +194,8 @@ class Algebra(Question):
         is_wordy = best.status == "wrong" and count_words(answer.context) > MAX_IDLE_WORDS
         # What was passed over may be the work that seems to be missing.
         has_more = best.status == "wrong-form" and {FACT_PASSED, WORDS_PASSED} & set(best.notes)
-        return replace(best, doubtful=True) if is_wordy or has_more else best
+        is_corrected = bool(RETRACTION.search(answer.context))
+        return replace(best, doubtful=True) if is_wordy or has_more or is_corrected else best
 
     def _weighed(self, reading: Reading[list[Statement]]) -> Judgement:
         judgement = self._weigh(reading.value)

@@ -14,6 +14,7 @@ from sympy import Expr, Mul
 from olslab.exercises.judgement import Judgement
 from olslab.exercises.labels import misnamed
 from olslab.exercises.question import Question
+from olslab.exercises.second_thoughts import CONCLUSION, after, refuse_a_hedge
 from olslab.symbolic import Unreadable
 from olslab.symbolic.prover import constant
 from olslab.symbolic.syntax import (
@@ -23,10 +24,11 @@ from olslab.symbolic.syntax import (
     expression,
     read_side,
     readings,
-    refuse_a_hedge,
     rows,
 )
 
+ROUNDING = 0.05  # the most by which a number may change, as a share, and be the same one rounded
+SEVERAL = "There are several results here. End with the one that is asked for."
 PLAIN_NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*")
 UNIT = re.compile(
     r"(?<=[\d)}\s²³¼-¾⅓⅔])(?:[\s~(]|\\[,; ]|\\(?:text|mathrm)\{)*[A-Za-z](?!.*(?<![-^{])\d)"
@@ -39,6 +41,8 @@ CHANGING = re.compile(
     r"\b(?:not|but|than|or|over|under|above|below|minus|negative|down|falls|drops)\b"
 )
 DOWNWARD = {"less", "fewer", "lower", "smaller", "shorter", "lighter", "shallower", "slower"}
+FALLING = re.compile(rf"(?i)\b(?:{'|'.join(sorted(DOWNWARD))}|decreas|reduc|fall|fell|drop|down)")
+FIGURE = re.compile(r"-?\d+(?:\.\d+)?")
 COEFFICIENTS = {
     "intercept": r"[Ii]ntercept|(?:\bb|beta|β)\W*(?:_\{?)?[0₀]",
     "slope": r"[Ss]lope|(?:\bb|beta|β)\W*(?:_\{?)?[1₁]",
@@ -60,6 +64,8 @@ class Quantity:
     others: tuple[float, ...] = ()  # the results of the statements before the last
     label: str = ""  # "intercept" or "slope", if it was given the name of one
     unread: Unreadable | None = None  # the number was picked out of a sentence
+    remark: str = ""  # what follows it
+    is_a_fall: bool = False  # its words may stand for a minus sign
 
 
 def read_quantity(answer: Any) -> Quantity:
@@ -125,7 +131,16 @@ def _typed(text: str, lines: list[Row]) -> Quantity:
     others = tuple(_value(row.sides[-1]) for row in lines[:-1])
     # A label in words is no side of the row, since the reader takes it for prose.
     head = before[0].text if before else text.rpartition("=")[0][:200]
-    return replace(quantity, working=working, others=others, label=_coefficient(head))
+    quantity = replace(quantity, working=working, others=others, label=_coefficient(head))
+    return replace(quantity, remark=after(last), is_a_fall=bool(FALLING.search(text)))
+
+
+def _concludes_otherwise(answer: Quantity) -> bool:
+    """Whether the remark on a number leads to another, as "… for the mean, so 45" does."""
+    remark = answer.remark.replace("−", "-")
+    figures = (FIGURE.match(remark, found.end()) for found in CONCLUSION.finditer(remark))
+    values = [float(figure[0]) for figure in figures if figure]
+    return any(not math.isclose(value, answer.value, rel_tol=ROUNDING) for value in values)
 
 
 def _coefficient(label: str) -> str:
@@ -234,16 +249,21 @@ class Number(Question):
 
     def _judge(self, answer: Quantity) -> Judgement:
         self._check_unit(answer.unit)
+        if _concludes_otherwise(answer):
+            raise Unreadable(SEVERAL)
         value = answer.value
         for exact in answer.working:  # as in 4/3 ≈ 1.3
-            if self._near(exact, self.answer) and math.isclose(exact, value, rel_tol=0.05):
+            if self._near(exact, self.answer) and math.isclose(exact, value, rel_tol=ROUNDING):
                 value = value if self._near(value, self.answer) else exact
         yours = f"{value:.10g}"
         if self._near(value, self.answer):
             self._check_label(answer.label)
             return Judgement("correct", f"{yours} {self.unit}".strip() + " is right.")
-        if any(self._near(other, self.answer) for other in answer.others):
-            raise Unreadable("There are several results here. End with the one that is asked for.")
+        others = (*answer.others, *map(float, FIGURE.findall(answer.remark.replace("−", "-"))))
+        if any(self._near(other, self.answer) for other in others):
+            raise Unreadable(SEVERAL)
+        if answer.is_a_fall and value > 0 and self._near(-value, self.answer):
+            raise Unreadable("Give the number alone, with its sign and no words.")
         if answer.unread:  # words such as "falls by" may have changed its meaning
             raise answer.unread
         if len(_unit_words(answer.unit)) > len(_unit_words(self.unit)):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sympy import Add, Expr
 
 from olslab.exercises.question import is_blank
+from olslab.exercises.second_thoughts import CONCLUSION, refuse_a_hedge, refuse_a_sequel
 from olslab.exercises.side_facts import (
     OWN_LABEL,
     gives_a_known_value,
@@ -16,6 +17,7 @@ from olslab.exercises.side_facts import (
 )
 from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.syntax import (
+    WORD,
     Choices,
     Doubt,
     Option,
@@ -24,7 +26,6 @@ from olslab.symbolic.syntax import (
     count_words,
     opened,
     read_side,
-    refuse_a_hedge,
     rows,
     statement,
 )
@@ -80,6 +81,7 @@ class Script:
             raise Unreadable(f"An answer may have {MAX_LINES} lines at most.")
         if written := [part for part in parts if isinstance(part, Row)]:
             refuse_a_hedge(written)
+            refuse_a_sequel(written[-1].sides[-1])
         return cls(tuple(parts), context_of(values))
 
     def above(self, error: Unreadable) -> "Script":
@@ -139,7 +141,9 @@ class Script:
         is_named_value = len(row.sides) > 1 and " " not in row.sides[0].text  # as in "bias = 0"
         if row.leads_on or (is_named_value and not count_words(row.sides[-1].text)):
             return False
-        if all(in_words[place:]) and (row.may_amend or " " not in row.sides[0].text):
+        words = row.sides[0].text
+        may_answer = row.may_amend or " " not in words or CONCLUSION.search(words)
+        if all(in_words[place:]) and may_answer:
             return False  # it may be the answer itself, or a change to it
         passed_over = Option(True, WORDS_PASSED)
         return choices.pick(("remark", place), [passed_over, Option(False)])
@@ -153,7 +157,9 @@ class Script:
             is_last = place == len(self.parts) - 1
             return row.opens_a_sentence and not is_last and choices.pick(("aside", place), EITHER)
         is_one_equation = len(row.sides) == 2 and "," not in row.sides[1].text
-        if row.lead in ("given", "since", "if") and is_one_equation:
+        before = row.sides[0].source[: row.sides[0].start]
+        is_concluded = re.search(rf"{WORD},[ $]*\Z", before[-40:])  # "since they cancel, b₀ = …"
+        if row.lead in ("given", "since", "if") and is_one_equation and not is_concluded:
             return choices.pick(("aside", place), [Option(True), Option(False)])
         if question is None or place == len(self.parts) - 1:
             return False

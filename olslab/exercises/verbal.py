@@ -9,6 +9,7 @@ from typing import Any
 
 from olslab.exercises.judgement import Judgement
 from olslab.exercises.question import COMMENT, Question
+from olslab.exercises.second_thoughts import RETRACTION
 from olslab.symbolic import Unreadable
 from olslab.symbolic.syntax import repaired
 
@@ -22,7 +23,9 @@ LETTER = re.compile(
 )
 ANOTHER = re.compile(
     r"^(?:\W|\b(?:or|and|maybe|no|wait|[a-z])\b)*\b[a-z]\W*$|\b(?:or|and) \([a-f]\)"
+    r"|(?<![\w′'])\(?[a-f]\)? (?:is (?:right|correct)|yes)\b|answer is \(?[a-f]\b(?! \w)"
 )
+REJECTED = re.compile(r"\W*(?:no\W|is(?: wrong| false| not|n't)\b)")
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -60,7 +63,8 @@ class Choice(Question):
         text = answer if isinstance(answer, str) else getattr(answer, "name", "")
         text = unicodedata.normalize("NFKC", repaired(str(text)[:1000]))
         found = LETTER.fullmatch(COMMENT.sub("", text).strip().lower())
-        if not found or ANOTHER.search(found["rest"] or ""):
+        rest = (found["rest"] or "") if found else ""
+        if not found or ANOTHER.search(rest) or REJECTED.match(rest) or RETRACTION.search(rest):
             raise Unreadable("Give the letter of one option, such as a.")
         return found["letter"]
 

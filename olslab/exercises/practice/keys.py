@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from olslab.exercises.algebra import Algebra
-from olslab.exercises.chains import FindError, Steps
+from olslab.exercises.chains import Steps
 from olslab.exercises.forms import Form
 from olslab.exercises.functions import Function, samples
+from olslab.exercises.planted import FindError
 from olslab.exercises.practice import tasks
 from olslab.exercises.practice.losses import Loss
 from olslab.exercises.practice.parts import remembered

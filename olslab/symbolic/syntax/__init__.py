@@ -23,13 +23,14 @@ from olslab.symbolic.syntax.names import suggestion
 from olslab.symbolic.syntax.normalise import context_of, expression, read_side, statement
 from olslab.symbolic.syntax.printer import as_latex, as_text, as_unicode
 from olslab.symbolic.syntax.splitting import rows
-from olslab.symbolic.syntax.wrapping import count_words, repaired
-from olslab.symbolic.syntax.written import Row, Side, refuse_a_hedge
+from olslab.symbolic.syntax.wrapping import WORD, count_words, repaired, without_comments
+from olslab.symbolic.syntax.written import Row, Side
 
 __all__ = [
     "BEST",
     "TRIAL",
     "TRUE",
+    "WORD",
     "Choices",
     "Doubt",
     "Option",
@@ -53,11 +54,11 @@ __all__ = [
     "pairs_in",
     "read_side",
     "readings",
-    "refuse_a_hedge",
     "renamed",
     "repaired",
     "rows",
     "statement",
     "suggestion",
     "with_losses",
+    "without_comments",
 ]

@@ -23,7 +23,7 @@ GAP = r"(?:[^\S\n]|\\(?:q?quad|displaystyle|[Ll]arge|space)\b|\\[,;:! ]|[&~]|\\t
 TEXT = r"\\(?:text\w*|mbox|mathrm)\s*\{\s*"
 SO = (
     r"(?i:so|thus|hence|therefore|then|or|i\.e\.|that is|giving|gives|implies|we get"
-    r"|which (?:gives|simplifies to|reduces to))"
+    r"|which (?:gives|means|becomes|simplifies to|reduces to))"
 )
 # An = sign in words, before an expression that ends the line. A figure may be that of some data.
 EQUALS = re.compile(

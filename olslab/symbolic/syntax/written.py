@@ -6,7 +6,7 @@ from typing import Literal
 
 from olslab.symbolic.errors import Unreadable
 from olslab.symbolic.syntax.phrases import OPERATIVE
-from olslab.symbolic.syntax.wrapping import WORD, count_words, without_comments
+from olslab.symbolic.syntax.wrapping import WORD, count_words
 
 Lead = Literal["", "so", "and", "given", "since", "if", "but"]
 
@@ -17,12 +17,6 @@ FIRST_WORDS = re.compile(rf"[A-Za-z ]+ is |(?:(?:{WORD}|I|a(?= {WORD}))[\s,:']+)
 LAST_WORDS = re.compile(
     rf"(?<!\s)(?:\s++[(\[][^(\[]*{WORD}[^(\[]*|\s++(?:[-–—,]\s*+)?{WORD}\s+{WORD}.*"
     rf"|(?:\s*+,|\s\s)\s*+{WORD}(?:\s.*)?)$"
-)
-# Words after an answer with which its writer takes it back, offers another, or goes on with it.
-HEDGE = re.compile(
-    r"(?i)\b(?:or|but|either|except|without|however|instead|actually|maybe|perhaps|whichever"
-    r"|hm+|wait|sorry|oops|wrong|(?:not |un)sure|don't think|other way|one of th[eo]se"
-    r"|then (?:add|subtract|multiply|divide|square))\b"
 )
 
 
@@ -111,12 +105,3 @@ class Row:
     def is_reason(self) -> bool:
         """Whether the words before it set it beside the line above, as "since" and "where" do."""
         return self.lead not in ("", "so")
-
-
-def refuse_a_hedge(answer: list[Row]) -> None:
-    """Ask which is meant, if the words after an answer's last equation put it in doubt."""
-    in_algebra = [row for row in answer if not count_words(row.sides[-1].text)] or answer[:1]
-    last = in_algebra[-1].sides[-1]
-    if found := HEDGE.search(without_comments(last.source), last.start):
-        message = f"“{found[0]}” leaves your answer in doubt. Give only the one that you mean."
-        raise last.error(message, found.start() - last.start)
