@@ -11,7 +11,8 @@ from olslab.exercises.scripts import Script
 from olslab.symbolic.syntax import Row, count_words
 
 LAST_ROWS = 4  # that may be a remark
-INTRODUCTION = re.compile(r"(?i)\b(?:check|test|verif|compar)|[a-z].*:|\bfor\b")
+INTRODUCTION = re.compile(r"(?i)\b(?:check|test|verif|compar)|[a-z].*:")
+SUPPOSING = re.compile(r"(?i)\b(?:if|when|for)\b")
 SPECIAL_CASE = re.compile(r"[\w\\{}\[\]]+ = [\d.]+")
 SECOND_DERIVATIVE = re.compile(r"(?:[d∂]|\\partial)\s*(?:\^\{?2|[2²])|''|second derivative")
 AFTER = "What follows your result is taken as a remark, and is not checked."
@@ -34,9 +35,11 @@ def before_remarks(answer: Script) -> Iterator[Excerpt]:
         above, row = rows[place - 1 : place + 1]
         words = above.sides[-1].gap_to(row.sides[0]) + row.sides[0].text
         is_wordy = count_words(words) > 1 or bool(INTRODUCTION.search(words))
-        if not row.continues and (is_wordy or row.lead == "if" or row.has_inequality):
+        is_supposed = bool(SUPPOSING.search(words))
+        if not row.continues and (is_wordy or is_supposed or row.has_inequality):
             remarks = rows[place:]
-            is_sure = _is_a_special_case(remarks) or all(map(_only_compares, remarks))
+            is_a_case = is_supposed and _is_a_special_case(remarks)
+            is_sure = is_a_case or all(map(_only_compares, remarks))
             yield Excerpt(replace(answer, parts=answer.parts[:place]), AFTER, is_sure)
 
 
@@ -80,8 +83,7 @@ def _is_a_special_case(remarks: list[Row]) -> bool:
     first, last = remarks[0], remarks[-1]
     condition = " = ".join(side.text for side in first.sides)
     is_one_line = "\n" not in first.sides[0].gap_to(last.sides[-1])
-    is_a_case = first.lead == "if" and not first.has_inequality
-    return is_a_case and is_one_line and bool(SPECIAL_CASE.fullmatch(condition))
+    return is_one_line and not first.has_inequality and bool(SPECIAL_CASE.fullmatch(condition))
 
 
 def _only_compares(row: Row) -> bool:

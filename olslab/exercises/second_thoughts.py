@@ -9,12 +9,14 @@ from olslab.symbolic.syntax import WORD, Row, Side, count_words, without_comment
 
 RETRACTION = re.compile(
     r"(?i)\b(?:maybe|perhaps|possibly|hm+|wait|sorry|oops|(?:not |un)sure|actually,? no"
-    r"|i meant?|edit|correction)\b"
+    r"|i meant?|thought|edit|correction)\b"
 )
 # After a result, these put it in doubt too.
 HEDGE = re.compile(
     rf"{RETRACTION.pattern}|\b(?:or|but|either|except|without|however|instead|actually|whichever"
-    r"|wrong|don't think|other way|one of th[eo]se|then (?:add|subtract|multiply|divide|square))\b"
+    r"|wrong|don't think|other way|one of th[eo]se|leaving|answer is (?:positive|negative)"
+    r"|then (?:add|subtract|multiply|divide|square|halve|double)"
+    r"|which is zero(?! (?:at|when|if|for|only)\b))\b"
 )
 # Words that announce a result, up to its first sign: "so b₁ = …" but not "so b₁ is unbiased".
 CONCLUSION = re.compile(

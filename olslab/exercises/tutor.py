@@ -165,15 +165,20 @@ class Tutor:
                 return entry
         return None
 
-    def _parts_the_work(self, entry: Entry, end: Statement) -> bool:
-        """A line that is solved already does not, however it is rewritten afterwards."""
+    def _is_solved(self, line: Statement) -> bool:
+        """Whether a line is a result already, however it is rewritten afterwards."""
         form = self.question.form
-        if _adds_padding(entry.step) or (form.solved_for and not form.complaint(entry.line)):
+        return form.solved_for is not None and not form.complaint(line)
+
+    def _parts_the_work(self, entry: Entry, end: Statement) -> bool:
+        if _adds_padding(entry.step) or self._is_solved(entry.line):
             return False
         return self.is_between(self.start, entry.line, end, least=1)
 
     def _is_all(self, entry: Entry, step: Step, end: Statement) -> bool:
         """Whether a short step does all the work, with none shown before it."""
+        if self._is_solved(entry.line):
+            end = entry.line
         whole, earlier = (self.guide.step(self.start, line) for line in (end, entry.source))
         # A line with just the symbols of the start is only the start, rearranged.
         is_moved = earlier and earlier.effort >= 1 and _likeness(self.start, entry.source) < 1

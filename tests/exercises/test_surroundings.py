@@ -60,7 +60,7 @@ ANSWERS = {
         ("= b1 sum(x^2)", "= b1 sum(x)"),
     ),
     "a special case": (WEIGHTED, "b0 = Σw(y - 3x)/Σw\nIf w_i = 1 then b0 = ȳ - 3x̄", ("/Σw", "/n")),
-    "a check": (WEIGHTED, "b0 = Σw(y - 3x)/Σw\nCheck: if w_i = 1, b0 = ȳ - 3x̄", ("/Σw", "/n")),
+    "a check": (WEIGHTED, "b0 = Σw(y - 3x)/Σw\nCheck: if all w_i = 1, b0 = ȳ - 3x̄", ("/Σw", "/n")),
     "an = sign in words": (
         SPREAD,
         "σ² Σx²/(Σx²)²\nThis simplifies to σ²/Σx², which is σ²/(Sxx + n x̄²)",
@@ -71,6 +71,7 @@ ANSWERS = {
         "b0 = Σw(y - 3x)/Σw which simplifies to b0 = Σwy/Σw - 3Σwx/Σw",
         ("3Σwx/Σw", "3x̄"),
     ),
+    "a sentence afterwards": (SPREAD, "σ²/Σx². No theorem forbids that.", ("/Σx²", "/Σx")),
     "a comparison": (SPREAD, "sigma^2/Σx² < sigma^2/Sxx", ("/Σx²", "/Σx")),
     "another quantity first": (
         BIAS,
@@ -173,8 +174,14 @@ def test_a_sign_that_is_lost_before_the_derivative_is_set_to_zero_is_pointed_out
     assert judgement.doubtful and "check its sign" in judgement.text()
 
 
-def test_the_result_written_in_three_ways_is_no_derivation():
-    lines = [START, SOLVED, "b1 = sum(x (y - 25))/sum(x^2)", "b1 = (Σxy - 25 n x̄)/Σx²"]
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [START, SOLVED, "b1 = Σx(y - 25)/Σx²", "b1 = (Σxy - 25 n x̄)/Σx²"],
+        ["b1 = Σx(y - 25)/Σx²", SOLVED],
+    ],
+)
+def test_the_result_written_in_several_ways_is_no_derivation(lines):
     judgement = SLOPE.judge(lines)
     assert (judgement.status, judgement.share) == ("wrong-form", 0)
 

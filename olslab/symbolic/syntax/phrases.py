@@ -55,6 +55,7 @@ COMMENT = "|".join(
         r"(?<![\\\w])by(?: (?=[a-z]{2}|\s*\(\d+\))|   )",  # or else it is b times y
         r"(?:[(\[]\s*)?(?:\\because|∵)|\\forall|∀",
         INDEX_RANGE,
+        rf"(?<!\.)\. +(?=[A-Z])(?={WORD} {WORD})(?!.*(?:{RELATION}))",  # a new sentence
         # Words in \text{…}, unless they are the name of a function
         rf"(?<![_^])(?:(?:\\left\s*)?[(\[]\s*)?{TEXT}(?:\\\w+size)?[.(\[\s]*(?:[a-z]+ )*{WORD}"
         r"(?![^{}]*\}\s*[(\[_=])",
