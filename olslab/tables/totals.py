@@ -16,7 +16,7 @@ def computed_rows(values: np.ndarray, marked: np.ndarray) -> np.ndarray:
     """Flag such rows. One that is not `marked`, by its label, must agree in two columns."""
     spread = pd.DataFrame(values[:LONGEST_GROUP]).std().to_numpy()
     subtotals = _Numbers(values, marked, spread).subtotals()
-    others = np.where(subtotals[:, None], np.nan, values)
+    others = np.where(subtotals[:, None], np.nan, values) if subtotals.any() else values
     return subtotals | _Numbers(others, marked, spread).at_the_ends()
 
 
