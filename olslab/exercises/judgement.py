@@ -40,8 +40,8 @@ class Judgement(Displayable):
     quote
         The student's own text or error message. It is shown as code, never as markup.
     doubtful
-        The judge is not sure of its grounds: for refusing the answer, or for accepting a step
-        that it has proved but cannot break into moves. A problem set holds it for a person.
+        The judge is not sure of its grounds: for refusing the answer, or for accepting the
+        working, as when it cannot break a step into moves. A problem set holds it for a person.
     notes
         Each reading that was chosen, such as "β₁ is taken as b₁."
     marks

@@ -9,7 +9,7 @@ from olslab.symbolic.syntax import WORD, Row, Side, count_words, without_comment
 
 RETRACTION = re.compile(
     r"(?i)\b(?:maybe|perhaps|possibly|hm+|wait|sorry|oops|(?:not |un)sure|actually,? no"
-    r"|i meant?|thought|edit|correction)\b"
+    r"|i meant?|thought|(?:edit|correction)(?=:))\b"
 )
 # After a result, these put it in doubt too.
 HEDGE = re.compile(

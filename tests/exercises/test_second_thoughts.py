@@ -52,6 +52,7 @@ def test_the_student_is_asked(question, answer):
         (CHANGE, "35.51 - 38.31 = -2.8, which gives -2.80 as the change", "correct"),
         (CHANGE, "38.3 - 35.5 = 2.8", "wrong"),
         (PICK, "c, because it falls and is no longer level", "correct"),
+        (PICK, "c, since the correction for the mean grows", "correct"),
         (SPOT, "Line 3: the right side should have n", "correct"),
     ],
     ids=lambda value: getattr(value, "id", value),
