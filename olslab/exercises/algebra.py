@@ -139,22 +139,24 @@ class Algebra(Question):
         try:
             whole = self._best_reading(answer)
         except Unreadable:
-            excerpts = [excerpt for excerpt in self._excerpts(answer) if excerpt.is_sure]
-            if part := self._right_part(excerpts):
+            if part := self._right_part(self._excerpts(answer), sure=True):
                 return part
             raise
         if whole.status == "correct":
             return whole
         excerpts = self._excerpts(answer)
-        if part := self._right_part([excerpt for excerpt in excerpts if excerpt.is_sure]):
+        if part := self._right_part(excerpts, sure=True):
             return part
-        if self._right_part([excerpt for excerpt in excerpts if not excerpt.is_sure]):
+        if self._right_part(excerpts, sure=False):
             message = f"{RIGHT_EARLIER} {whole.message} If that is only a remark, put # before it."
             return replace(whole, status="wrong-form", message=message, slip=None, doubtful=True)
         return whole
 
-    def _right_part(self, excerpts: list[Excerpt]) -> Judgement | None:
+    def _right_part(self, excerpts: list[Excerpt], *, sure: bool) -> Judgement | None:
+        """The judgement on the first right excerpt among the sure ones, or among the others."""
         for excerpt in excerpts:
+            if excerpt.is_sure != sure:
+                continue
             with suppress(Unreadable):
                 judgement = self._best_reading(excerpt.script)
                 if judgement.status == "correct":

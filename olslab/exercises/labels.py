@@ -3,7 +3,6 @@
 The value after such a label may be right, so the answer is not wrong. Nor may it pass in silence.
 """
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sympy import Derivative, Expr, Indexed, Symbol
@@ -29,7 +28,7 @@ def check_label(question: "Algebra", first: Line, last: Statement, choices: Choi
     if last.is_expression and len(first.sides) > 1 and is_label(first.sides[0]):
         try:
             written = [Statement.of(first.sides[0])]
-            (label,) = in_names_of(question.posed, written, replace(choices, picked=[]))
+            (label,) = in_names_of(question.posed, written, choices.unsaid())
         except Unreadable:  # it is a name of the student's own
             return
         claim, mended = label, last
@@ -53,7 +52,7 @@ def check_sign(question: "Algebra", written: list[Line], choices: Choices) -> No
     starts = [start for start in question.opening if start.is_equation and start.right == 0]
     for label, *values in (line.sides for line in written):
         if starts and label.is_Derivative and values and values[0] != 0:
-            own = replace(choices, picked=[])
+            own = choices.unsaid()
             (opposite,) = in_names_of(question.posed, [Statement.of(-values[0])], own)
             if question.matches(Statement.of(starts[0].left), opposite):
                 choices.note(SIGN_LOST)

@@ -131,13 +131,19 @@ def _typed(text: str, lines: list[Row]) -> Quantity:
     others = tuple(_value(row.sides[-1]) for row in lines[:-1])
     # A label in words is no side of the row, since the reader takes it for prose.
     head = before[0].text if before else text.rpartition("=")[0][:200]
-    quantity = replace(quantity, working=working, others=others, label=_coefficient(head))
-    return replace(quantity, remark=after(last), is_a_fall=bool(FALLING.search(text)))
+    return replace(
+        quantity,
+        working=working,
+        others=others,
+        label=_coefficient(head),
+        remark=after(last).replace("−", "-"),
+        is_a_fall=bool(FALLING.search(text)),
+    )
 
 
 def _concludes_otherwise(answer: Quantity) -> bool:
     """Whether the remark on a number leads to another, as "… for the mean, so 45" does."""
-    remark = answer.remark.replace("−", "-")
+    remark = answer.remark
     figures = (FIGURE.match(remark, found.end()) for found in CONCLUSION.finditer(remark))
     values = [float(figure[0]) for figure in figures if figure]
     return any(not math.isclose(value, answer.value, rel_tol=ROUNDING) for value in values)
@@ -259,7 +265,7 @@ class Number(Question):
         if self._near(value, self.answer):
             self._check_label(answer.label)
             return Judgement("correct", f"{yours} {self.unit}".strip() + " is right.")
-        others = (*answer.others, *map(float, FIGURE.findall(answer.remark.replace("−", "-"))))
+        others = (*answer.others, *map(float, FIGURE.findall(answer.remark)))
         if any(self._near(other, self.answer) for other in others):
             raise Unreadable(SEVERAL)
         if answer.is_a_fall and value > 0 and self._near(-value, self.answer):

@@ -196,7 +196,7 @@ def _put_in(fact: Row, found: list[Line], question: "Algebra", choices: Choices)
         return []
     above = found[-1].sides[-1] if found else question.opening[0].left
     with suppress(Unreadable):
-        old, new = (read_side(fact.sides[end], replace(choices, picked=[])) for end in (0, -1))
+        old, new = (read_side(fact.sides[end], choices.unsaid()) for end in (0, -1))
         step = Option(True, "A side fact is put into the line above it.")
         if above.has(old) and choices.pick("put in", [Option(False), step]):
             return [Line((above, trees.replaced(above, old, new)))]

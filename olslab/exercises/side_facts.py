@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -33,7 +32,7 @@ def is_a_side_fact(row: Row, question: "Algebra", choices: Choices) -> bool:
             return False
         if question.goal.is_equation:
             return True
-        value = Statement.of(read_side(row.sides[-1], replace(choices, picked=[])))
+        value = Statement.of(read_side(row.sides[-1], choices.unsaid()))
         return not question.matches(question.goal, value)
     return False
 
@@ -49,7 +48,7 @@ def restates_the_loss(row: Row, question: "Algebra", choices: Choices) -> bool:
     if not (is_named or row.continues) or not any(line.is_equation for line in question.opening):
         return False
     with suppress(ValueError):
-        own = replace(choices, picked=[])
+        own = choices.unsaid()
         last = Statement.of(read_side(row.sides[-1], own))
         (loss,) = in_names_of(question.posed, [last], own)
         slopes = [Derivative(loss.left, b) for b in (N.b0, N.b1) if loss.has(b)]
@@ -62,7 +61,7 @@ def gives_a_known_value(row: Row, question: "Algebra", choices: Choices) -> bool
     if len(row.sides) != 2 or not re.fullmatch(r"[-−]?[\d.]+", row.sides[1].text):
         return False
     with suppress(ValueError):
-        name = read_side(row.sides[0], replace(choices, picked=[]))
+        name = read_side(row.sides[0], choices.unsaid())
         is_fitted = question.posed.has(N.b0, N.b1)
         return is_fitted and name in (N.b0, N.b1) and not question.posed.has(name)
     return False

@@ -336,7 +336,7 @@ class Argument:
         if any(each.row.sides[:2] == link.row.sides[:2] for each in self.text.definitions):
             return True
         above = self._above
-        is_solution = isinstance(above, Statement) and line.left.is_Symbol and above.has(line.left)
+        is_solution = above is not None and line.left.is_Symbol and above.has(line.left)
         return self._brings_a_name(line) and (link.row.lead == "given" or not is_solution)
 
     def _brings_a_name(self, line: Statement) -> bool:

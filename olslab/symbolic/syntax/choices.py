@@ -7,7 +7,7 @@ Wherever a pass of the reader meets two ordinary meanings, it asks `Choices.pick
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
@@ -75,6 +75,10 @@ class Choices:
     def note(self, sentence: str) -> None:
         """Tell the writer of a reading for which there was no alternative."""
         self.picked.append(Option(None, sentence))
+
+    def unsaid(self) -> "Choices":
+        """The same picks, for a trial reading of which the writer is told nothing."""
+        return replace(self, picked=[])
 
     def remembered(self, read: Callable[[Any, "Choices"], T], part: Hashable) -> T:
         """`read(part, self)`, worked out once for each set of picks that bears on that part.
