@@ -309,7 +309,7 @@ QUESTIONS = [
         "rival-variance",
         r"The rival's variance is $\sigma^2 \sum (k_i + d_i)^2$. Given that $\sum k_i d_i = 0$, "
         r"bring it, a line at a time, to an expression in just $\sigma$, $S_{xx}$ and the $d_i$. "
-        "Can it be less than ours?",
+        "Then ask yourself whether it can be less than ours.",
         start="sigma^2 sum((k_i + d_i)^2)",
         given=["sum(k_i d_i) = 0"],
         form=Form(using="sigma Sxx d_i"),

@@ -189,7 +189,7 @@ QUESTIONS = [
         "score-of-a-flat-line",
         r"The flat line at $\bar{y}$ ignores the flippers, yet its uncentred $R^2$ is "
         r"$1 - \sum (y_i - \bar{y})^2 / \sum y_i^2$. Bring that, a line at a time, to $n$, "
-        r"$\bar{y}$ and $S_{yy}$ alone. When is it near 1?",
+        r"$\bar{y}$ and $S_{yy}$ alone. Then ask yourself when it is near 1.",
         start="1 - sum((y_i - ybar)^2) / sum(y_i^2)",
         form=Form(using="ybar Syy", sums="none"),
         working=[

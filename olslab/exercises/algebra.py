@@ -11,7 +11,7 @@ from sympy import Derivative, Expr, Gt, Ne
 from olslab.exercises.excerpts import Excerpt, before_remarks
 from olslab.exercises.forms import Form, same_writing
 from olslab.exercises.judgement import Judgement, left_to_do, numbered
-from olslab.exercises.labels import SIGN_LOST, check_label, check_sign
+from olslab.exercises.labels import SIGN_LOST, check_label, check_sign, check_word
 from olslab.exercises.naming import in_names_of
 from olslab.exercises.question import Question, Slip
 from olslab.exercises.scripts import FACT_PASSED, WORDS_PASSED, Line, Script
@@ -143,6 +143,7 @@ class Algebra(Question):
                 return part
             raise
         if whole.status == "correct":
+            check_word(self, answer)
             return whole
         excerpts = self._excerpts(answer)
         if part := self._right_part(excerpts, sure=True):

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise, starmap
 
+from olslab.exercises.entries import mark, true_by_luck
 from olslab.exercises.forms import same_writing
 from olslab.exercises.judgement import MOST, Judgement
-from olslab.exercises.tutor import ALL_PROVED, Tutor, mark
+from olslab.exercises.tutor import ALL_PROVED, Tutor
 from olslab.symbolic import Statement
 from olslab.symbolic.moves import SHORT
 
@@ -22,13 +23,16 @@ def judge_gaps(tutor: Tutor, missing: Collection[int], lines: Sequence[Statement
         before = model[gap[0] - 1]
         own = [e for e in entries if e.kind == "true" and _fits(tutor, model, gap, e.line)]
         if own:  # its move starts from the line that the question shows above it
-            entries[own[0].number - 1] = replace(own[0], step=tutor.step(before, own[0].line))
+            entries[own[0].number - 1] = tutor.explained(own[0], before)
         if not _is_bridged(tutor, model, gap, [each.line for each in own]):
             begun = [each.line for each in own if not tutor.is_same(each.line, model[gap[-1]])]
             unfilled.append((gap, begun[-1] if begun else before))
     marks = tuple(map(mark, entries))
+    lucky = [true_by_luck(entry.number, entry.luck) for entry in entries if entry.luck]
     if any(entry.kind == "false" for entry in entries):
         judgement = tutor.first_mistake(entries)
+    elif lucky:
+        judgement = lucky[0]
     elif unfilled:
         gap = unfilled[0][0]
         place = "the gap" if len(gaps) == 1 else f"gap {gaps.index(gap) + 1} of {len(gaps)}"

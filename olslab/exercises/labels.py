@@ -3,22 +3,28 @@
 The value after such a label may be right, so the answer is not wrong. Nor may it pass in silence.
 """
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from sympy import Derivative, Expr, Indexed, Symbol
 
 from olslab.exercises.arranging import is_label
 from olslab.exercises.naming import in_names_of
-from olslab.exercises.scripts import Line
+from olslab.exercises.scripts import Line, Script
 from olslab.symbolic import Statement, Unreadable, formula
 from olslab.symbolic import notation as N
-from olslab.symbolic.syntax import Choices
+from olslab.symbolic.syntax import Choices, Row
 
 if TYPE_CHECKING:
     from olslab.exercises.algebra import Algebra
 
 FITTED = (N.beta0hat, N.beta1hat, N.yhat, N.yhat0, N.e, N.h, N.SSE, N.SSreg, N.sigmahat, N.r, N.R2)
 SUMMARIES = (N.xbar, N.ybar, N.Sxx, N.Sxy, N.Syy, N.sx, N.sy)
+# The words for what students confuse with an expected value, and with a variance.
+LOOKALIKES = {
+    N.E: r"bias|var(?:iance)?",
+    N.Var: r"s\.?[de]\.?|std|standard (?:error|deviation)|bias",
+}
 SIGN_LOST = "Your derivative is minus the right one. Setting it to 0 hides that, so check its sign."
 
 
@@ -45,6 +51,18 @@ def check_label(question: "Algebra", first: Line, last: Statement, choices: Choi
     # In an equation the name is a part of the claim, so it may be a slip that has its own sentence.
     if not (question.slip_in(claim) if goal.is_equation else _is_borrowed(question, label)):
         raise misnamed(f"`{formula(label, rich=False)}`")
+
+
+def check_word(question: "Algebra", answer: Script) -> None:
+    """Raise `Unreadable` if an expected value is called the bias, or a variance the SD."""
+    row = answer.parts[0]
+    if not isinstance(row, Row) or row.continues or len(row.sides) < 2:
+        return
+    label = row.sides[0].text
+    for start in question.opening:
+        words = LOOKALIKES.get(start.left.func)
+        if words and re.fullmatch(rf"(?i)(?:{words})\s*(?:\([\w ]*\))?", label):
+            raise misnamed(f"`{label}`")
 
 
 def check_sign(question: "Algebra", written: list[Line], choices: Choices) -> None:

@@ -163,6 +163,9 @@ class Script:
             return choices.pick(("aside", place), [Option(True), Option(False)])
         if question is None or place == len(self.parts) - 1:
             return False
+        below = self.parts[place + 1]
+        if place == 0 and not row.is_reason and isinstance(below, Row) and below.continues:
+            return False  # the chain below has no other line to go on from
         # All such rows are tried together first, since there may be too many to try each.
         is_tried = choices.pick("asides", EITHER) or choices.pick(("aside", place), EITHER)
         if is_tried and is_a_side_fact(row, question, choices):

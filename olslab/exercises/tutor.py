@@ -5,40 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
-from typing import Literal
 
 from olslab.exercises.algebra import Algebra
+from olslab.exercises.entries import SEVERAL, Entry, mark, true_by_luck
 from olslab.exercises.forms import Form, same_but_for_sides, same_writing
 from olslab.exercises.judgement import MOST, Judgement, left_to_do
 from olslab.symbolic import Statement, formula, trees
-from olslab.symbolic.moves import SHORT, Guide, Move, Step
-from olslab.symbolic.prover import Verdict
+from olslab.symbolic.moves import SHORT, Guide, Move, Step, luck_in
 
 # Efforts, in which a move counts 1 and routine tidying a half. Any step may be `SHORT`.
 FAIR = 3.5  # the step to the first line that parts the work may do this much
 LONG = 5  # and any later step this much
 RESEMBLANCE = 0.75  # of a slip to the line that was meant
 ALL_PROVED = "Every line is proved for any n."
-SEVERAL = "true, by several moves at once"
 SCALING = "scale both sides"
 TIDYING = {"collect like terms", "move terms across"}
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One of the student's lines, with the line that it was judged from.
-
-    A line is "true" if it says what the start says. It is "carried" if it is false, but follows
-    rightly from the false line before it.
-    """
-
-    number: int
-    line: Statement
-    source: Statement
-    kind: Literal["true", "carried", "false"]
-    verdict: Verdict
-    step: Step | None = None
-    is_over: bool = False  # its step passes over a false line
 
 
 @dataclass(frozen=True)
@@ -68,10 +49,13 @@ class Tutor:
         end = self.question.goal if complaint or len(true) < len(entries) else lines[-1]
         is_enough = bool(self.checkpoints) and not self._unmet(true, lines[-1])
         leap = None if is_enough else self._leap(true, end)
+        flaw = next((entry for entry in true if entry is leap or entry.luck), None)
         marks = tuple(mark(entry, is_leap=entry is leap and not entry.is_over) for entry in entries)
         doubtful = any(entry.step is None for entry in true)
         if len(true) < len(entries):
             judgement = self.first_mistake(entries)
+        elif flaw and flaw.luck:
+            judgement = true_by_luck(flaw.number, flaw.luck)
         elif complaint:
             judgement = left_to_do("Every line is true, but the last is not the end.", complaint)
         elif leap:
@@ -79,8 +63,8 @@ class Tutor:
         else:
             doubtful |= is_enough and self._only_scales(true, end)
             return Judgement("correct", ALL_PROVED, marks=marks, doubtful=doubtful)
-        sound = true[: true.index(leap)] if leap else true
-        share, account = self._share(sound, [] if leap else entries)
+        sound = true[: true.index(flaw)] if flaw else true
+        share, account = self._share(sound, [] if flaw else entries)
         judgement = replace(judgement, marks=marks, share=share, account=account)
         reached = sound[-1].line if sound else self.start
         return replace(judgement, reached=reached, doubtful=judgement.doubtful or doubtful)
@@ -97,8 +81,8 @@ class Tutor:
                 allowing = self.question.setting.also(nonzero=trees.divisors(*line.sides))
                 verdict = self.question.compare(source, line, allowing.for_proofs()) or verdict
             if verdict and is_true:
-                step = self.step(source, line)
-                yield Entry(number, line, source, "true", verdict, step, source is not previous)
+                entry = Entry(number, line, source, "true", verdict, is_over=source is not previous)
+                yield self.explained(entry, source)
                 last_true = line
             elif verdict:
                 yield Entry(number, line, source, "carried", verdict)
@@ -106,11 +90,14 @@ class Tutor:
                 yield Entry(number, line, source, "false", verdict)
             previous = line
 
-    def step(self, old: Statement, new: Statement) -> Step | None:
-        """The moves between two lines, or the author's own reason for a step of the model."""
+    def explained(self, entry: Entry, old: Statement) -> Entry:
+        """A true line with its moves from `old`, or the author's reason for a step of the model."""
+        new = entry.line
         reason = self._model_reason(old, new)
         step = self.guide.step(old, new) if reason in ("", SEVERAL) else None
-        return Step(new, (Move(reason),)) if reason and not step else step
+        if reason:
+            return replace(entry, step=step or Step(new, (Move(reason),)), luck=None)
+        return replace(entry, step=step, luck=luck_in(old, new, step, self.question.setting))
 
     def _model_reason(self, old: Statement, new: Statement) -> str:
         """The reason for a step of the model; empty for any other."""
@@ -154,7 +141,9 @@ class Tutor:
         is_begun = False
         for entry in true:
             step = entry.step
-            if is_begun:
+            if self.is_same(entry.line, self.start):  # all that came before it was a circle
+                is_begun, is_too_long = False, False
+            elif is_begun:
                 is_too_long = step is not None and step.effort > LONG
             elif self._parts_the_work(entry, end):
                 is_begun = True
@@ -171,7 +160,7 @@ class Tutor:
         return form.solved_for is not None and not form.complaint(line)
 
     def _parts_the_work(self, entry: Entry, end: Statement) -> bool:
-        if _adds_padding(entry.step) or self._is_solved(entry.line):
+        if entry.is_padding or self._is_solved(entry.line):
             return False
         return self.is_between(self.start, entry.line, end, least=1)
 
@@ -185,7 +174,7 @@ class Tutor:
         if not whole or is_moved or any(self.is_same(entry.source, line) for line, _ in self.model):
             return False
         if whole.effort < 2:  # too little to part, so only the bare answer is refused
-            is_bare = self.is_same(entry.source, self.start) and self.is_same(entry.line, end)
+            is_bare = self.is_same(entry.source, self.start) and whole.skills <= step.skills
             return is_bare and max(len(whole.skills), len(self.model)) > 1
         is_long = (self.guide.step(self.start, self.question.goal) or whole).effort > SHORT
         return whole.skills - (TIDYING if is_long else set()) <= step.skills
@@ -207,7 +196,7 @@ class Tutor:
     def _is_a_stage(self, entry: Entry, last: Statement) -> bool:
         """Whether a line shows work: it is not padding, the start or the end."""
         line = entry.line
-        if _adds_padding(entry.step) or same_writing(line, self.start):
+        if entry.is_padding or same_writing(line, self.start):
             return False
         if self.question.undone(line) or same_but_for_sides(line.sides, last.sides):
             return False
@@ -284,28 +273,6 @@ def _likeness(*lines: Statement) -> float:
     return SequenceMatcher(None, symbols[0], symbols[1]).quick_ratio()
 
 
-def _adds_padding(step: Step | None) -> bool:
-    """Whether a step brings in terms that only cancel, or that add up to 0."""
-    moves = step.moves if step else ()
-    return any(move.awkward >= 1 and move.skill != "multiply out" for move in moves)
-
-
 def _is_disguise(line: Statement, other: Statement) -> bool:
     """Whether a line is another but for its order, like terms, or terms moved across."""
     return same_writing(line, other) or same_but_for_sides(line.sides, other.sides)
-
-
-def mark(entry: Entry, is_leap: bool = False) -> str:
-    """The tick or cross beside a line, with the move where a few moves explain it."""
-    if entry.kind == "false":
-        is_open = entry.verdict.status == "undecided"
-        return "○ could not be checked" if is_open else "✗ does not follow"
-    if entry.kind == "carried":
-        return f"(✓) follows from line {entry.number - 1}, which is wrong"
-    if is_leap:
-        return "✓ true, but too long a step"
-    if entry.step is None:
-        return "✓ proved"
-    if entry.line == entry.source:
-        return "✓ the same line again"
-    return f"✓ {entry.step.reason if entry.step.effort <= SHORT else SEVERAL}"

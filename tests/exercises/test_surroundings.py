@@ -54,6 +54,11 @@ ANSWERS = {
         f"{START}   | :(-2)\n{SPLIT}   | + b1 sum(x^2)\n{SOLVED}",
         ("- b1 sum(x^2)", "+ b1 sum(x^2)"),
     ),
+    "an equation in brackets as a reason": (
+        SLOPE,
+        f"{START}\n{SPLIT} (sum(25 x) = 25 sum(x))\n{SOLVED}",
+        ("- b1 sum(x^2)", "+ b1 sum(x^2)"),
+    ),
     "a bracket kept whole": (
         SLOPE,
         f"{START}\nsum(x (y - 25)) = b1 sum(x^2)\nb1 = sum(x (y - 25))/sum(x^2)",

@@ -2,6 +2,7 @@
 
 from olslab.symbolic.moves.explanation import Explanation, explain
 from olslab.symbolic.moves.guide import SHORT, Guide, Step
+from olslab.symbolic.moves.luck import Luck, luck_in
 from olslab.symbolic.moves.move import Move
 
-__all__ = ["SHORT", "Explanation", "Guide", "Move", "Step", "explain"]
+__all__ = ["SHORT", "Explanation", "Guide", "Luck", "Move", "Step", "explain", "luck_in"]

@@ -48,6 +48,11 @@ class Step:
         return any(move.back in said - {move.words} for move in self.moves)
 
     @property
+    def adds_zero(self) -> bool:
+        """Whether it brings in terms that only cancel, or that add up to 0."""
+        return any(move.awkward >= 1 and move.skill != "multiply out" for move in self.moves)
+
+    @property
     def typed(self) -> str:
         return formula(self.line, rich=False)
 

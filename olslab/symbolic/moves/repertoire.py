@@ -1,5 +1,6 @@
 """The moves that are open to one derivation, and the order in which to try them."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from sympy import Expr, IndexedBase, KroneckerDelta
@@ -7,7 +8,7 @@ from sympy import Expr, IndexedBase, KroneckerDelta
 from olslab.symbolic import notation as N
 from olslab.symbolic.moves import algebra, equations, operators
 from olslab.symbolic.moves.move import LIGHT, Move, Options, Repertoire, Source
-from olslab.symbolic.moves.results import Identity, Result, table
+from olslab.symbolic.moves.results import ADDING_ZERO, Identity, Result, table
 from olslab.symbolic.moves.terms import Line, Poly, Term
 from olslab.symbolic.moves.translation import statement_of, term_of
 from olslab.symbolic.ordering import textbook
@@ -17,6 +18,8 @@ from olslab.symbolic.statements import Statement
 POSITIVE = {"n", "Sxx", "sx", "sigma", "lam"}
 PLAIN = {N.Sxx, N.Sxy, N.Syy, N.xbar, N.ybar, N.eps, N.eps0}  # the routine leaves these closed
 OF_THE_MODEL = {*operators.MOMENTS, "eps", "eps0"}
+GIVEN = Move("use what is given")
+GIVEN_AS_ZERO = replace(GIVEN, awkward_back=ADDING_ZERO)
 NO_COVARIANCE = Statement.of(
     N.Cov(N.eps[N.i], N.eps[N.j]), KroneckerDelta(N.i, N.j) * N.Var(N.eps[N.i])
 )
@@ -47,7 +50,8 @@ def repertoires(setting: Setting, start: Line, end: Line, given: list[Line]) -> 
     meanings = reversed(setting.givens.definitions.items())
     routine: list[Source] = [
         algebra.collect,
-        Result(Move("use what is given"), facts),
+        Result(GIVEN, [fact for fact in facts if fact.new.terms]),
+        Result(GIVEN_AS_ZERO, [fact for fact in facts if not fact.new.terms]),
         *(row for row in known if not _lengthens(row.identities[0])),
         *rules,
         _as_weighted_sums,
