@@ -94,6 +94,8 @@ def _is_borrowed(question: "Algebra", label: Statement) -> bool:
         asked = _operations(start.left)
         if asked and not _operations(label.left) <= asked:
             return False
+        if start.left.is_Derivative and label.left in (N.SSE, start.left.expr):
+            return False  # the loss is not its own derivative
         if start.has(*FITTED):  # but ŷ or e, with no index, may be those of a new point
             return label.has(Indexed) and not start.has(Indexed)
     names = FITTED + SUMMARIES if label.left in SUMMARIES else FITTED

@@ -141,9 +141,8 @@ class Tutor:
         is_begun = False
         for entry in true:
             step = entry.step
-            if self.is_same(entry.line, self.start):  # all that came before it was a circle
-                is_begun, is_too_long = False, False
-            elif is_begun:
+            is_begun = is_begun and not self._holds_the_start(entry.source)
+            if is_begun:
                 is_too_long = step is not None and step.effort > LONG
             elif self._parts_the_work(entry, end):
                 is_begun = True
@@ -153,6 +152,12 @@ class Tutor:
             if is_too_long and not self._model_reason(entry.source, entry.line):
                 return entry
         return None
+
+    def _holds_the_start(self, line: Statement) -> bool:
+        """Whether a line has come round in a circle, so that all the work is still to be done."""
+        if self.start.is_expression:
+            return line.has(self.start.left)
+        return self.is_same(line, self.start)
 
     def _is_solved(self, line: Statement) -> bool:
         """Whether a line is a result already, however it is rewritten afterwards."""

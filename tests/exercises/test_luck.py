@@ -103,6 +103,10 @@ def test_a_zero_may_be_struck_out_although_its_terms_stand_elsewhere_too():
     ("name", "lines"),
     [
         ("slope-on-average", "E(Σky); E(beta1hat); beta1"),
+        (
+            "intercept-on-average",
+            "E(ȳ) - x̄ E(β̂₁); E(β̂₀ + β̂₁x̄) - x̄ β₁; E(β̂₀) + β₁x̄ - β₁x̄; β₀",
+        ),
         ("f-is-t-squared", "F; SSreg/(SSE/(n - 2))"),
     ],
 )

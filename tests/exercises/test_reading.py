@@ -192,6 +192,7 @@ SLOPE_STEPS = "b1 Σx² - n b1 x̄² = Σxy - n x̄ ȳ\nb1 Sxx = Sxy\n@ = Sxy/Sx
         ("ratio-slope-bias", "@ = beta1 + beta0/xbar", "mean", "Bias"),
         ("spread", "@ = σ²/Σx²", "Var(b1)", "E(b1)"),
         ("d-sse-b0", "@ = -2Σ(y - b0 - b1 x)", "dL/db0", "dL/db1"),
+        ("d-sse-b0", "@ = -2Σ(y - b0 - b1 x)", "dSSE/db0", "SSE"),
         ("sxx-shortcut", "@ = Σx² - n x̄²", "Sxx", "Sxy"),
         ("solve-for-slope", SLOPE_STEPS, "β̂₁", "b0"),
         ("origin", "@ = Σxy/Σx²", "slope", "b0"),

@@ -56,7 +56,7 @@ ANSWERS = {
     ),
     "an equation in brackets as a reason": (
         SLOPE,
-        f"{START}\n{SPLIT} (sum(25 x) = 25 sum(x))\n{SOLVED}",
+        f"{START}\n{SPLIT} (sum(25 x) = 25 sum(x), x x = x^2)\n{SOLVED}",
         ("- b1 sum(x^2)", "+ b1 sum(x^2)"),
     ),
     "a bracket kept whole": (

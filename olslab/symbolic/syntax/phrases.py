@@ -62,7 +62,7 @@ COMMENT = "|".join(
         r"(?![^{}]*\}\s*[(\[_=])",
         # Words in brackets
         rf"(?<=\s)[(\[]\s*(?:[a-zA-Z]+ )?{WORD}(?:\s+[^-+*/^=\s]|,|(?<=[a-z]{{5}})[)\]]\W*$)",
-        rf"(?<=\s)\((?!\s*=){BALANCED}={BALANCED}\)\W*$",  # a reason, as in "(Σdᵢ = 0)"
+        rf"(?<=\s)\((?!\s*=){BALANCED}(?:={BALANCED})+\)\W*$",  # a reason, as in "(Σdᵢ = 0)"
         # Anything in brackets after a wide gap, or the number of an equation after any gap
         rf"(?<=quad)\s*(?:{TEXT})?[(\[（].*[)\]）]\W*$",
         rf"(?:(?<=\s\s)|(?<=\t)|(?<![.-])(?:{LEADER})++\.?\s*)"
