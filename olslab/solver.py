@@ -64,8 +64,9 @@ class Solution:
 def least_squares(x: Any, y: Any, trial: Line, has_intercept: bool, split: bool) -> Solution:
     """Fit a line to the residuals of a trial line, and add the two lines."""
     n = len(x)
-    # The one departure from lesson 3: in these sums y stands for the trial line's residuals, and
-    # x is measured from near its mean. Nothing large is left to cancel, so no digits are lost.
+    # The one departure from lesson 3: in these sums y stands for the trial line's
+    # residuals, and x is measured from near its mean. Nothing large is left to cancel,
+    # so no digits are lost.
     sum_x, sum_y, sum_xx, sum_xy, sum_yy = sums(x, y, trial, split)
 
     xbar = sum_x / n if has_intercept else 0.0

@@ -79,15 +79,16 @@ class Verdict(Displayable):
 
     def render(self, rich: bool) -> str:
         claim = formula(self.claim, rich=rich, display=True) if self.claim else ""
-        return paragraphs([claim, self.outcome(rich), *self.notes], rich)
+        outcome, form = self.outcome(rich), ""
+        if self and self.forms:
+            outcome += " The proof is in squares and positive factors:"
+            form = formula(Statement.together(self.forms), rich=rich, display=True)
+        return paragraphs([claim, outcome, form, *self.notes], rich)
 
     def outcome(self, rich: bool) -> str:
         """The verdict in a sentence, without the line that it is about."""
         if self:
             ending = small_print(self.conditions, self.assumptions, rich)
-            if self.forms:
-                shown = formula(Statement.together(self.forms), rich=rich, display=True)
-                ending += f" The proof is in squares and positive factors: {shown}."
             return f"{bold('✓ Proved', rich)} for any n{ending}"
         if self.witness is None:
             return f"{bold('? Undecided:', rich)} {self.reason}."
