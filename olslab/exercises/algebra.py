@@ -14,8 +14,9 @@ from olslab.exercises.judgement import Judgement, left_to_do, numbered
 from olslab.exercises.labels import SIGN_LOST, check_label, check_sign, check_word
 from olslab.exercises.naming import in_names_of
 from olslab.exercises.question import Question, Slip
-from olslab.exercises.scripts import FACT_PASSED, WORDS_PASSED, Line, Script
+from olslab.exercises.scripts import WORDS_PASSED, Line, Script
 from olslab.exercises.second_thoughts import RETRACTION
+from olslab.exercises.side_facts import FACT_PASSED
 from olslab.symbolic import Derivation, Statement, Unreadable, facts, formula
 from olslab.symbolic import notation as N
 from olslab.symbolic.moves import Guide
@@ -149,8 +150,10 @@ class Algebra(Question):
         if part := self._right_part(excerpts, sure=True):
             return part
         if self._right_part(excerpts, sure=False):
+            final = f"{RIGHT_EARLIER} {whole.final or whole.message}"
             message = f"{RIGHT_EARLIER} {whole.message} If that is only a remark, put # before it."
-            return replace(whole, status="wrong-form", message=message, slip=None, doubtful=True)
+            whole = replace(whole, message=message, final=final)
+            return replace(whole, status="wrong-form", slip=None, doubtful=True)
         return whole
 
     def _right_part(self, excerpts: list[Excerpt], *, sure: bool) -> Judgement | None:

@@ -1,5 +1,7 @@
 """Arrange the written lines of an answer as a chain of equations, or of expressions."""
 
+from dataclasses import replace
+
 from sympy import Derivative, Expr, Indexed, S, Sum, Symbol
 
 from olslab.exercises.forms import names_in
@@ -26,17 +28,15 @@ def as_equations(lines: list[Line], start: Statement | None = None) -> list[Stat
     "dL/db1 = 0" is the question's `start`, whatever the student calls its loss.
     """
     found: list[Statement] = []
-    for line in lines:
+    for line in _whole_chains(lines):
         sides = line.sides
-        if line.continues and found:
-            sides = (found[-1].left, *sides)
-            if found[-1].is_expression:
-                found.pop()
+        is_a_slope = start and len(sides) > 1 and sides[0].is_Derivative and not sides[0].has(Sum)
+        if is_a_slope and S.Zero not in sides:  # it is worked out, and will be set to 0 next
+            sides = (*sides, S.Zero)
         if len(sides) > 2 and isinstance(sides[0], Derivative):  # dS/db0 = … = 0
             sides = sides[1:]
-        elif start and len(sides) == 2 and sides[0].is_Derivative and not sides[0].has(Sum):
-            # A derivative that is worked out is to be set to 0 next.
-            sides = start.sides if sides[1] == 0 else (sides[1], S.Zero)
+        elif start and is_a_slope:
+            sides = start.sides
         subject, *values = sides
         if len(values) > 1 and values[-1] == 0:
             equations = [Statement.of(side, values[-1]) for side in sides[:-1]]
@@ -47,6 +47,17 @@ def as_equations(lines: list[Line], start: Statement | None = None) -> list[Stat
             equations[0] = Statement.together([found.pop(), equations[0]])
         found += equations
     return found
+
+
+def _whole_chains(lines: list[Line]) -> list[Line]:
+    """The lines, with each that starts with an = sign joined to the one above."""
+    chains: list[Line] = []
+    for line in lines:
+        if line.continues and chains:
+            chains[-1] = replace(chains[-1], sides=chains[-1].sides + line.sides)
+        else:
+            chains.append(line)
+    return chains
 
 
 def as_expressions(lines: list[Line]) -> list[Statement]:

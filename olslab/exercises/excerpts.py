@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from olslab.exercises.scripts import Script
-from olslab.symbolic.syntax import Row, count_words
+from olslab.exercises.second_thoughts import after
+from olslab.symbolic.syntax import Row
 
 LAST_ROWS = 4  # that may be a remark
-INTRODUCTION = re.compile(r"(?i)\b(?:check|test|verif|compar)|[a-z].*:")
-SUPPOSING = re.compile(r"(?i)\b(?:if|when|for)\b")
-SPECIAL_CASE = re.compile(r"[\w\\{}\[\]]+ = [\d.]+")
+SPECIAL_CASE = re.compile(
+    r"(?i)\b(?:if|when|for|with)\b[a-z $]*? \$?(?![ij]\b)[\w\\{}\[\]]+ ?= ?[\d.]+(?! ?[-+*/^(])"
+)
 SECOND_DERIVATIVE = re.compile(r"(?:[d∂]|\\partial)\s*(?:\^\{?2|[2²])|''|second derivative")
 AFTER = "What follows your result is taken as a remark, and is not checked."
 BEFORE = "The lines about other quantities are not checked."
@@ -29,17 +30,12 @@ class Excerpt:
 
 
 def before_remarks(answer: Script) -> Iterator[Excerpt]:
-    """The answer down to each late row that is a special case, a comparison or a sentence."""
+    """The answer down to each late row that starts a new statement or a comparison."""
     rows = _rows(answer)
     for place in range(1, len(rows))[-LAST_ROWS:]:
-        above, row = rows[place - 1 : place + 1]
-        words = above.sides[-1].gap_to(row.sides[0]) + row.sides[0].text
-        is_wordy = count_words(words) > 1 or bool(INTRODUCTION.search(words))
-        is_supposed = bool(SUPPOSING.search(words))
-        if not row.continues and (is_wordy or is_supposed or row.has_inequality):
-            remarks = rows[place:]
-            is_a_case = is_supposed and _is_a_special_case(remarks)
-            is_sure = is_a_case or all(map(_only_compares, remarks))
+        above, remarks = rows[place - 1], rows[place:]
+        if not remarks[0].continues or remarks[0].has_inequality:
+            is_sure = _is_a_special_case(above, remarks) or all(map(_only_compares, remarks))
             yield Excerpt(replace(answer, parts=answer.parts[:place]), AFTER, is_sure)
 
 
@@ -78,12 +74,10 @@ def _names(answer: Script) -> dict[int, str]:
     return {place: row.sides[0].text.lower() for place, row in starts.items()}
 
 
-def _is_a_special_case(remarks: list[Row]) -> bool:
+def _is_a_special_case(above: Row, remarks: list[Row]) -> bool:
     """Whether some rows are one line such as "if w = 1, …". With more, "if" may mean "since"."""
-    first, last = remarks[0], remarks[-1]
-    condition = " = ".join(side.text for side in first.sides)
-    is_one_line = "\n" not in first.sides[0].gap_to(last.sides[-1])
-    return is_one_line and not first.has_inequality and bool(SPECIAL_CASE.fullmatch(condition))
+    is_one_line = "\n" not in remarks[0].sides[0].gap_to(remarks[-1].sides[-1])
+    return is_one_line and bool(SPECIAL_CASE.search(after(above.sides[-1])))
 
 
 def _only_compares(row: Row) -> bool:

@@ -17,6 +17,10 @@ from olslab.symbolic import Unreadable, code_block
 Case = tuple[Any, ...]
 NUDGE = 1e-11  # a relative change in the data that stands for the rounding of a sound method
 MOST_ROUNDING = 1e-3  # the largest relative error that is ever put down to rounding
+IGNORES_ITS_ARGUMENTS = (
+    "Your function gives the same result on every data set. It has to work from its arguments, "
+    "and not from variables of the notebook."
+)
 
 
 def samples(rng: np.random.Generator, least: int = 2) -> list[Case]:
@@ -100,6 +104,8 @@ class Function(Question):
         for slip in self.slips:
             if all(self._agrees(slip.answer, *pair) for pair in zip(cases, outcomes, strict=True)):
                 return Judgement("wrong", slip.message, slip=slip.name)
+        if len(outcomes) > 1 and all(other == outcome for other in outcomes):
+            return Judgement("wrong", IGNORES_ITS_ARGUMENTS, doubtful=True)
         yours, right = _brief(outcome["value"]), _brief(self.answer(*case))
         return Judgement(
             "wrong", f"On {self._shown(case)}, your function gives {yours} but should give {right}."

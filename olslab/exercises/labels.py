@@ -10,6 +10,7 @@ from sympy import Derivative, Expr, Indexed, Symbol
 
 from olslab.exercises.arranging import is_label
 from olslab.exercises.naming import in_names_of
+from olslab.exercises.own_names import SUMMARIES
 from olslab.exercises.scripts import Line, Script
 from olslab.symbolic import Statement, Unreadable, formula
 from olslab.symbolic import notation as N
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from olslab.exercises.algebra import Algebra
 
 FITTED = (N.beta0hat, N.beta1hat, N.yhat, N.yhat0, N.e, N.h, N.SSE, N.SSreg, N.sigmahat, N.r, N.R2)
-SUMMARIES = (N.xbar, N.ybar, N.Sxx, N.Sxy, N.Syy, N.sx, N.sy)
 # The words for what students confuse with an expected value, and with a variance.
 LOOKALIKES = {
     N.E: r"bias|var(?:iance)?",

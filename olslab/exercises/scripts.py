@@ -7,17 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Expr
 
+from olslab.exercises.own_names import define, is_a_definition
 from olslab.exercises.question import is_blank
 from olslab.exercises.second_thoughts import CONCLUSION, refuse_a_hedge, refuse_a_sequel
-from olslab.exercises.side_facts import (
-    OWN_LABEL,
-    gives_a_known_value,
-    is_a_side_fact,
-    restates_the_loss,
-)
+from olslab.exercises.side_facts import OWN_LABEL, aside_at, is_a_side_fact, restates_the_loss
 from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.syntax import (
-    WORD,
     Choices,
     Doubt,
     Option,
@@ -34,10 +29,7 @@ if TYPE_CHECKING:
     from olslab.exercises.algebra import Algebra
 
 MAX_LINES = 25
-EITHER = [Option(False), Option(True)]
-INDEX = r"(?:_?i|_\{i\}|ᵢ)?"
 NAMES_THE_ANSWER = re.compile(r"[^-+/]*(?:[Vv]ar|Cov|E\s*[(\[]|[Bb]ias)")
-FACT_PASSED = "A true side fact is passed over."
 WORDS_PASSED = "A line of words is passed over."
 
 
@@ -92,19 +84,21 @@ class Script:
         """The lines that are steps. With a question, one reading leaves out true side facts."""
         found: list[Line] = []
         definitions: list[Statement] = []
+        aside: list[Row] = []
         for place, part in enumerate(self.parts):
+            if part in aside:
+                continue
             try:
                 if not isinstance(part, Row):
                     found += _read(part, choices)
                 elif question and not found and restates_the_loss(part, question, choices):
                     choices.note("Your loss is that of the question.")
-                elif self._is_a_definition(part, choices, question):
-                    name, meaning = (read_side(side, choices) for side in part.sides)
-                    definitions.append(Statement.of(name, meaning))
-                    if trees.is_matrix(meaning):
-                        choices.matrices[str(name)] = meaning
-                elif self._is_an_aside(place, choices, question):
-                    found += _put_in(part, found, question, choices) if question else []
+                elif len(self.parts) > 1 and is_a_definition(part, choices, question):
+                    definitions += define(part, choices)
+                elif aside := aside_at(self.parts, place, choices, question):
+                    found += _put_in(Row.joined(aside), found, question, choices)
+                elif question and found and _starts_anew(part, question, choices):
+                    found += _read(replace(part, relations=("", *part.relations[1:])), choices)
                 elif found and _runs_on(part, found[-1], choices):
                     found[-1] = found[-1].with_more_terms(*_read(part, choices))
                 else:
@@ -115,22 +109,6 @@ class Script:
         if not found:
             raise self.cut_by or Unreadable("These lines only give reasons. Add the answer itself.")
         return [line.written_out(definitions) for line in found]
-
-    def _is_a_definition(self, row: Row, choices: Choices, question: "Algebra | None") -> bool:
-        """Whether a row gives a letter a value that other rows use, as "Let uᵢ = xᵢ − x̄" does."""
-        if len(row.sides) != 2 or row.continues:
-            return False
-        if question and len(self.parts) > 1 and gives_a_known_value(row, question, choices):
-            return True
-        name = re.fullmatch(rf"([A-Za-z]){INDEX}", row.sides[0].text)
-        is_a_value = not re.search(r"[^\W\d]", row.sides[1].text)  # c = 0 would hide a slip
-        if not name or name[1] in "nxyNXY" or is_a_value:
-            return False
-        use = rf"(?<![A-Za-ce-z\\_]){name[1]}(?![a-hj-z]|{INDEX}\s*=)"
-        options = [Option(False), Option(True, "A name that you define is written out.")]
-        is_new = row.lead in ("given", "and") or name[1].isupper()  # c may be the unknown
-        usual_first = options[::-1] if is_new else options
-        return bool(re.search(use, self.context)) and choices.pick("definitions", usual_first)
 
     def _is_a_remark(self, place: int, choices: Choices) -> bool:
         """Whether a row that is no algebra is a sentence, in an answer that has some algebra."""
@@ -147,31 +125,6 @@ class Script:
             return False  # it may be the answer itself, or a change to it
         passed_over = Option(True, WORDS_PASSED)
         return choices.pick(("remark", place), [passed_over, Option(False)])
-
-    def _is_an_aside(self, place: int, choices: Choices, question: "Algebra | None") -> bool:
-        """Whether a row only gives a reason, as "where x̄ = Σx/n" does, and is no step."""
-        row = self.parts[place]
-        if not isinstance(row, Row) or row.continues or len(self.parts) == 1:
-            return False
-        if len(row.sides) == 1:
-            is_last = place == len(self.parts) - 1
-            return row.opens_a_sentence and not is_last and choices.pick(("aside", place), EITHER)
-        is_one_equation = len(row.sides) == 2 and "," not in row.sides[1].text
-        before = row.sides[0].source[: row.sides[0].start]
-        is_concluded = re.search(rf"{WORD},[ $]*\Z", before[-40:])  # "since they cancel, b₀ = …"
-        if row.lead in ("given", "since", "if") and is_one_equation and not is_concluded:
-            return choices.pick(("aside", place), [Option(True), Option(False)])
-        if question is None or place == len(self.parts) - 1:
-            return False
-        below = self.parts[place + 1]
-        if place == 0 and not row.is_reason and isinstance(below, Row) and below.continues:
-            return False  # the chain below has no other line to go on from
-        # All such rows are tried together first, since there may be too many to try each.
-        is_tried = choices.pick("asides", EITHER) or choices.pick(("aside", place), EITHER)
-        if is_tried and is_a_side_fact(row, question, choices):
-            choices.note(FACT_PASSED)
-            return True
-        return False
 
     def only_side_facts(self, question: "Algebra") -> bool:
         """Whether there is no step here to judge."""
@@ -193,16 +146,27 @@ def _runs_on(row: Row, above: Line, choices: Choices) -> bool:
     return choices.pick(("runs on", row), [Option(False), joined])
 
 
-def _put_in(fact: Row, found: list[Line], question: "Algebra", choices: Choices) -> list[Line]:
-    """The step that a side fact makes, if it rewrites a part of the expression above it."""
-    if len(fact.sides) < 2 or not any(start.is_expression for start in question.opening):
+def _starts_anew(row: Row, question: "Algebra", choices: Choices) -> bool:
+    """Whether the = sign before a whole equation stands for "so"."""
+    if not (row.continues and row.sides[1:] and question.goal.is_equation):
+        return False
+    as_so = Option(True, "An = sign before a whole equation is read as “so”. The usual sign is ⇒.")
+    return choices.pick("as so", [Option(False), as_so])
+
+
+def _put_in(
+    fact: Row, found: list[Line], question: "Algebra | None", choices: Choices
+) -> list[Line]:
+    """The steps that a side fact makes, if it rewrites a part of the expression above it."""
+    starts = question.opening if question else ()
+    if len(fact.sides) < 2 or not any(start.is_expression for start in starts):
         return []
-    above = found[-1].sides[-1] if found else question.opening[0].left
+    above = found[-1].sides[-1] if found else starts[0].left
     with suppress(Unreadable):
-        old, new = (read_side(fact.sides[end], choices.unsaid()) for end in (0, -1))
+        old, *news = (read_side(side, choices.unsaid()) for side in fact.sides)
         step = Option(True, "A side fact is put into the line above it.")
         if above.has(old) and choices.pick("put in", [Option(False), step]):
-            return [Line((above, trees.replaced(above, old, new)))]
+            return [Line((above, *(trees.replaced(above, old, new) for new in news)))]
     return []
 
 

@@ -1,16 +1,19 @@
 """Rows of an answer that are true, or that repeat the question, and so are no steps of it."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from sympy import Derivative, S
 
+from olslab.exercises.forms import same_writing
 from olslab.exercises.naming import in_names_of
 from olslab.symbolic import Statement, proofread
 from olslab.symbolic import notation as N
-from olslab.symbolic.syntax import Choices, Row, read_side
+from olslab.symbolic.syntax import WORD, Choices, Option, Row, read_side
 
 if TYPE_CHECKING:
     from olslab.exercises.algebra import Algebra
@@ -20,6 +23,48 @@ OWN_LABEL = re.compile(
     r"(?!.*(?:sum|[Σ∑]))[^-+]*(?:[A-Za-z]{4}|\^\{?(?:\*|\\prime)|['′*]|/\s*[d∂])[^-+]*|[A-Za-z]+"
 )
 NAME_OF_A_LOSS = re.compile(r"(?:[A-Z]+|[Ll]oss|[Cc]ost|f)\s*(?:\([^-+]*\))?")
+EITHER = [Option(False), Option(True)]
+FACT_PASSED = "A true side fact is passed over."
+
+
+def aside_at(
+    parts: Sequence[Row | Statement], place: int, choices: Choices, question: "Algebra | None"
+) -> list[Row]:
+    """The rows from this one on that only give a reason, as "where x̄ = Σx/n" does, if any."""
+    row = parts[place]
+    if not isinstance(row, Row) or row.continues or len(parts) == 1:
+        return []
+    below = [part for part in parts[place + 1 :] if isinstance(part, Row)]
+    chain = [row, *takewhile(lambda part: part.continues, below)]
+
+    def is_true(rows: list[Row]) -> bool:
+        if question is None or place + len(rows) == len(parts):
+            return False
+        # All such rows are tried together first, since there may be too many to try each.
+        is_tried = choices.pick("asides", EITHER) or choices.pick(("aside", place), EITHER)
+        if is_tried and is_a_side_fact(Row.joined(rows), question, choices):
+            choices.note(FACT_PASSED)
+            return True
+        return False
+
+    if len(chain) > 1 and is_true(chain):
+        return chain
+    if len(row.sides) == 1:
+        may_be_words = row.opens_a_sentence and place < len(parts) - 1
+        return [row] if may_be_words and choices.pick(("aside", place), EITHER) else []
+    if _is_a_clause(row):
+        return [row] if choices.pick(("clause", place), EITHER[::-1]) else []
+    if place == 0 and not row.is_reason and len(chain) > 1:
+        return []  # the chain has no other line to go on from
+    return [row] if is_true([row]) else []
+
+
+def _is_a_clause(row: Row) -> bool:
+    """Whether a row is one equation after a word such as "where" or "since"."""
+    is_one_equation = len(row.sides) == 2 and "," not in row.sides[1].text
+    before = row.sides[0].source[: row.sides[0].start]
+    is_concluded = re.search(rf"{WORD},[ $]*\Z", before[-40:])  # "since they cancel, b₀ = …"
+    return row.lead in ("given", "since", "if") and is_one_equation and not is_concluded
 
 
 def is_a_side_fact(row: Row, question: "Algebra", choices: Choices) -> bool:
@@ -32,6 +77,9 @@ def is_a_side_fact(row: Row, question: "Algebra", choices: Choices) -> bool:
             return False
         if question.goal.is_equation:
             return True
+        if question.goal.left == 0:  # as many a side fact is too
+            subject = Statement.of(read_side(row.sides[0], choices.unsaid()))
+            return not any(same_writing(subject, start) for start in question.opening)
         value = Statement.of(read_side(row.sides[-1], choices.unsaid()))
         return not question.matches(question.goal, value)
     return False
@@ -53,15 +101,4 @@ def restates_the_loss(row: Row, question: "Algebra", choices: Choices) -> bool:
         (loss,) = in_names_of(question.posed, [last], own)
         slopes = [Derivative(loss.left, b) for b in (N.b0, N.b1) if loss.has(b)]
         return any(question.matches(question.opening[0], Statement.of(d, S.Zero)) for d in slopes)
-    return False
-
-
-def gives_a_known_value(row: Row, question: "Algebra", choices: Choices) -> bool:
-    """Whether a row is such as "b₀ = 25", in a question that has a number in the place of b₀."""
-    if len(row.sides) != 2 or not re.fullmatch(r"[-−]?[\d.]+", row.sides[1].text):
-        return False
-    with suppress(ValueError):
-        name = read_side(row.sides[0], choices.unsaid())
-        is_fitted = question.posed.has(N.b0, N.b1)
-        return is_fitted and name in (N.b0, N.b1) and not question.posed.has(name)
     return False

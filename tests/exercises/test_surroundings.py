@@ -102,6 +102,85 @@ ANSWERS = {
         "(x_i - 3)^2 = x_i^2 - 6x_i + 9\nsum(x_i^2) - 6 sum(x_i) + 9n",
         ("+ 9n", "+ 9"),
     ),
+    "the same, for each i": (
+        SQUARE,
+        "For each i, (x_i - 3)^2 = x_i^2 - 6x_i + 9\nsum(x_i^2) - 6 sum(x_i) + 9n",
+        ("6x_i + 9", "6x_i - 9"),
+    ),
+    "the top worked out alone, over two lines": (
+        bank.find("slope-of-residuals"),
+        "Top: Σ(x - x̄)(y - b0 - b1 x) = Σ(x - x̄)y - b0 Σ(x - x̄) - b1 Σ(x - x̄)x\n"
+        "= Sxy - 0 - b1 Sxx\n(Sxy - b1 Sxx)/Sxx = Sxy/Sxx - b1 = β̂₁ - b1",
+        ("- 0 - b1", "- b0 - b1"),
+    ),
+    "top and bottom, each in several steps": (
+        bank.find("slope-in-disguise"),
+        "nΣxy - Σx Σy = nΣxy - n² x̄ ȳ = n Sxy\nnΣx² - (Σx)² = nΣx² - n² x̄² = n Sxx\nSxy/Sxx",
+        ("nΣx² - n² x̄²", "nΣx² - n x̄²"),
+    ),
+    "the estimate worked out before its mean": (
+        bank.find("omitted-variable-bias"),
+        "β̂₁ = Σkᵢ(β₀ + β₁xᵢ + β₂zᵢ + εᵢ)\n= β₀Σkᵢ + β₁Σkᵢxᵢ + β₂Σkᵢzᵢ + Σkᵢεᵢ\n"
+        "= β₁ + β₂Σkᵢzᵢ + Σkᵢεᵢ\nE[β̂₁] = β₁ + β₂Σkᵢzᵢ",
+        ("β₂Σkᵢzᵢ + Σkᵢεᵢ\nE", "β₂Σkᵢzᵢ\nE"),
+    ),
+    "side facts that are 0, as the result is": (
+        bank.find("residuals-times-fitted"),
+        "From before, Σe = 0 and Σxe = 0.\nΣŷe = Σ(b0 + b1 x)e\n= b0 Σe + b1 Σxe\n= 0",
+        ("Σxe = 0", "Σye = 0"),
+    ),
+    "a derivative that ends in = 0 on a later line": (
+        SLOPE,
+        f"dL/db1 = -2 Σx(y - 25 - b1 x)\n= -2 Σxy + 50 Σx + 2 b1 Σx²\n= 0\n{SPLIT}\n{SOLVED}",
+        ("+ 50 Σx", "+ 25 Σx"),
+    ),
+    "a derivative over two lines, set to 0 afterwards": (
+        SLOPE,
+        f"dL/db1 = -2 Σx(y - 25 - b1 x)\n= -2 Σxy + 50 Σx + 2 b1 Σx²\n{SPLIT}\n{SOLVED}",
+        ("+ 50 Σx", "+ 25 Σx"),
+    ),
+    "= for so": (SLOPE, f"{START}\n= {SPLIT}\n= {SOLVED}", ("- b1 sum(x^2)", "+ b1 sum(x^2)")),
+    "other reasons in brackets": (
+        SLOPE,
+        f"{START} (L is smooth)\n{SPLIT} [Σ25x = 25Σx]\n{SOLVED} (Σx² > 0)",
+        ("- b1 sum(x^2)", "+ b1 sum(x^2)"),
+    ),
+    "a capital for the shifted data": (
+        SLOPE,
+        f"Y_i = y_i - 25\nΣx(Y - b1 x) = 0\nsum(x_i Y_i) = b1 sum(x_i^2)\n{SOLVED}",
+        ("y_i - 25", "y_i + 25"),
+    ),
+    "the course's names for other sums": (
+        SLOPE,
+        "Sxx = Σx², Sxy = Σxy\nSxy - 25 Σx - b1 Sxx = 0\nb1 = (Sxy - 25 Σx)/Sxx",
+        ("Sxx = Σx²", "Sxx = (Σx)²"),
+    ),
+    "weighted means": (WEIGHTED, "b0 = ȳ - 3x̄, where x̄ = Σwx/Σw and ȳ = Σwy/Σw", ("x/Σw", "x/n")),
+    "a name with a number": (
+        bank.find("mean-of-the-ones"),
+        "Let n_1 = Σx\nΣxy - b0 Σx - b1 Σx² = 0\nΣxy - b0 n_1 - b1 n_1 = 0\nb0 + b1 = Σxy/n_1",
+        ("n_1 = Σx", "n_1 = Σy"),
+    ),
+    "a test with its condition first": (
+        WEIGHTED,
+        "b0 = Σw(y - 3x)/Σw\nwith w_i = 1: b0 = ȳ - 3x̄",
+        ("/Σw", "/n"),
+    ),
+    "a test with its condition last": (
+        WEIGHTED,
+        "b0 = Σw(y - 3x)/Σw\nb0 = ȳ - 3x̄ when w_i = 1",
+        ("/Σw", "/n"),
+    ),
+    "a bound on a line of its own": (
+        bank.find("rival-variance"),
+        "σ²Σ(k² + 2kd + d²)\n= σ²(Σk² + 2Σkd + Σd²)\n= σ²(1/Sxx + Σd²)\n≥ σ²/Sxx",
+        ("1/Sxx + Σd²", "1/Sxx - Σd²"),
+    ),
+    "a sentence that starts with a list of names": (
+        SQUARE,
+        "Σ(x² - 6x + 9)\nn, xbar and beta1hat are all constants\n= Σx² - 6Σx + 9n",
+        ("+ 9n", "+ 9"),
+    ),
 }
 
 
@@ -119,13 +198,21 @@ def test_a_remark_that_is_passed_over_is_named():
 
 
 def test_a_result_that_is_then_changed_is_not_taken_for_the_answer():
-    assert WEIGHTED.judge("b0 = Σw(y - 3x)/Σw\nb0 = ȳ - 3x̄").status == "wrong"
     assert BIAS.judge("Bias = beta0 Σx/Σx²\nBias = beta0").status != "correct"
+
+
+def test_a_name_that_the_question_uses_cannot_be_given_another_meaning():
+    question = Expression("spread", "", answer="sigma^2/Sxx")
+    assert question.judge("Sxx = Σx²\nsigma^2/Sxx").status != "correct"
+    assert SPREAD.judge("Sxx = Σx²\nsigma^2/Sxx").status == "correct"
 
 
 @pytest.mark.parametrize(
     "sequel",
     [
+        "b0 = ȳ - 3x̄",
+        "w_i = 1\nb0 = ȳ - 3x̄",
+        "b0 = Σ(y - 3x) for i = 1, …, n",
         "w_i > 0 so we can cancel\nb0 = Σ(y - 3x)",
         "Σw > 0\nb0 = Σ(y - 3x)",
         "since Σw ≠ 0, b0 = Σ(y - 3x)",

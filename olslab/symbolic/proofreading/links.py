@@ -70,7 +70,7 @@ class Text:
         return self._shown[link]
 
     def _read(self, link: Link, choices: Choices) -> Statement:
-        choices.matrices = self.matrices
+        choices.defined = self.matrices
         return link.read(choices)
 
     def _usual(self, link: Link) -> Reading[Statement]:

@@ -52,8 +52,9 @@ class Choices:
         All the text that is read together, since one line can settle a name in another.
     lasting
         The keys whose meaning a writer keeps to from one step of a derivation to the next.
-    matrices
-        The letters that a line above has defined as matrices, whose shapes the parser needs.
+    defined
+        The meanings that lines above have given to letters, where the parser needs them, as it
+        does the shape of a matrix.
     """
 
     context: str = ""
@@ -61,7 +62,7 @@ class Choices:
     offered: dict[Hashable, int] = field(default_factory=dict)
     lasting: set[Hashable] = field(default_factory=set)
     picked: list[Option] = field(default_factory=list)
-    matrices: dict[str, Any] = field(default_factory=dict)
+    defined: dict[str, Any] = field(default_factory=dict)
 
     def pick(self, key: Hashable, options: Sequence[Option], lasting: bool = False) -> Any:
         """The value of one of the options, of which the first is the usual one."""
@@ -86,9 +87,9 @@ class Choices:
         Most readings of a text differ in one line, so they can share the others.
         """
         wanted: Picks = {}
-        matrices = tuple(self.matrices.items())
+        defined = tuple(self.defined.items())
         while True:
-            outcome, own = _outcome(read, part, self.context, matrices, frozenset(wanted.items()))
+            outcome, own = _outcome(read, part, self.context, defined, frozenset(wanted.items()))
             needed = {key: self.wanted[key] for key in own.offered if self.wanted.get(key)}
             if needed.keys() <= wanted.keys():
                 break
@@ -104,10 +105,10 @@ class Choices:
 
 @lru_cache(maxsize=2048)
 def _outcome(
-    read: Callable[[Any, Choices], Any], part: Hashable, context: str, matrices: Any, wanted: Any
+    read: Callable[[Any, Choices], Any], part: Hashable, context: str, defined: Any, wanted: Any
 ) -> tuple[Any, Choices]:
     """The result of reading a part, or its error, with the picks that were made on the way."""
-    choices = Choices(context, dict(wanted), matrices=dict(matrices))
+    choices = Choices(context, dict(wanted), defined=dict(defined))
     try:
         return read(part, choices), choices
     except Unreadable as error:

@@ -48,7 +48,7 @@ JOINT = (
     r"|(?P<pause>;|(?<!\\)(?:,++(?!(?<=\d,)\d)|:(?!=))|\\q?quad\b|&\s*&)"
 )
 LEADER = r"\.\.|---|[…⋯]|\\[cl]?dots\s*"
-BALANCED = r"(?:[^=(){}]|\([^()]*\)|\{[^{}]*\})++"  # one side of an equation
+BALANCED = r"(?:[^=<>≠≤≥(){}\[\]]|\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\])++"  # one side of a relation
 # What ends the algebra of a row.
 COMMENT = "|".join(
     [
@@ -62,7 +62,9 @@ COMMENT = "|".join(
         r"(?![^{}]*\}\s*[(\[_=])",
         # Words in brackets
         rf"(?<=\s)[(\[]\s*(?:[a-zA-Z]+ )?{WORD}(?:\s+[^-+*/^=\s]|,|(?<=[a-z]{{5}})[)\]]\W*$)",
-        rf"(?<=\s)\((?!\s*=){BALANCED}(?:={BALANCED})+\)\W*$",  # a reason, as in "(Σdᵢ = 0)"
+        # A reason, as in "(Σdᵢ = 0)", "[n > 0]" and "(XᵀX is symmetric)"
+        rf"(?<=\s)[(\[](?!\s*=)(?:{BALANCED}[=<>≠≤≥]+)+{BALANCED}[)\]]\W*$",
+        rf"(?<=\s)[(\[][^()\[\]]* (?:is|are) {PROSE}[a-z][^()\[\]]*[)\]]\W*$",
         # Anything in brackets after a wide gap, or the number of an equation after any gap
         rf"(?<=quad)\s*(?:{TEXT})?[(\[（].*[)\]）]\W*$",
         rf"(?:(?<=\s\s)|(?<=\t)|(?<![.-])(?:{LEADER})++\.?\s*)"
@@ -81,6 +83,7 @@ LEAD_INS = [
     rf"{GAP}++|,++|:(?!=)",
     r"\d{1,2}[.)]\s+(?=[^\s+*/^])|(?:\(?[ivx]+|[a-f])\)\s|\(\d{1,2}\)  ",  # 2. or b) or (ii)
     r"(?i:step|line|eq\w*\.?)\s*\d+\s*[:.)]|N\.?B\.?:",
+    r"(?i:for (?:each|every|all|any)) [ij],",
     # Any words before a colon
     rf"(?=[^=:]*+:)[^=:,]*?{WORD}[^=:]*+(?<!not):(?!=)|{TEXT}[^{{}}]*:\s*\}}",
     r"[^=:\s]{1,20}\s*:(?=[^=].*=)",  # a label, as in "b₀:"

@@ -150,8 +150,8 @@ def _is_sequence(spelling: str) -> bool:
 
 def meaning(name: Spelling, in_sum: bool, choices: Choices) -> Any:
     """The expression that a name stands for, or else a sentence that says why it has none."""
-    if name.key in choices.matrices:
-        return choices.matrices[name.key]
+    if name.key in choices.defined:
+        return choices.defined[name.key]
     if "star" in name.accents:
         name = _without_star(name, choices)
     if name.key in VECTORS and not in_sum and _is_vector(name, choices):

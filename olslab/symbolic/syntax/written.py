@@ -12,6 +12,7 @@ Lead = Literal["", "so", "and", "given", "since", "if", "but"]
 
 SENTENCE = re.compile(
     rf"\(?(?:(?:a|I|[Ww]e|sum|total|mean) )?{WORD}(?:$|,? [^-+*/^\s])|\S{{1,3}} (?:is|are) "
+    rf"|\S+ (?:is|are) {WORD}"
 )
 FIRST_WORDS = re.compile(rf"[A-Za-z ]+ is |(?:(?:{WORD}|I|a(?= {WORD}))[\s,:']+)+(?![-+*/^]\s)")
 LAST_WORDS = re.compile(
@@ -71,6 +72,12 @@ class Row:
     relations: tuple[str, ...]
     lead: Lead = ""
 
+    @classmethod
+    def joined(cls, chain: list["Row"]) -> "Row":
+        """A row and those that go on from it, as one."""
+        sides = tuple(side for row in chain for side in row.sides)
+        return cls(sides, tuple(sign for row in chain for sign in row.relations), chain[0].lead)
+
     @property
     def continues(self) -> bool:
         return bool(self.relations[0])
@@ -86,10 +93,11 @@ class Row:
 
     @property
     def opens_a_sentence(self) -> bool:
-        """Whether it is only a name that starts a remark, as in "y₀ and ŷ₀ are independent"."""
+        """Whether it only has names that start a remark, as in "y₀ and ŷ₀ are independent"."""
         side = self.sides[0]
         rest_of_line = side.source[side.start :].partition("\n")[0]
-        return len(self.sides) == 1 and len(side.text) <= 4 and count_words(rest_of_line) > 1
+        are_names = re.fullmatch(r".{1,4}|[^\s,]+(?:, [^\s,]+)+", side.text)
+        return len(self.sides) == 1 and bool(are_names) and count_words(rest_of_line) > 1
 
     @property
     def may_amend(self) -> bool:
