@@ -170,6 +170,9 @@ def _replacement_doubt(old: Record, new: Record) -> str:
         return "this blank notebook replaced one with answers"
     if old.student_id and new.student_id not in ("", old.student_id):
         return f"it replaced a notebook with another student ID, {old.student_id}"
+    blank = [name for name, mark in new.marks.items() if mark.status == "blank"]
+    if lost := [name for name in blank if name in old.marks and old.marks[name].status != "blank"]:
+        return f"it replaced a notebook that also answered {', '.join(lost)}"
     return ""
 
 

@@ -9,6 +9,7 @@ from olslab.grading.batch import grade
 from tests.grading.helpers import (
     FULL,
     QUOTED,
+    RIGHT,
     Notebook,
     code,
     gradebook,
@@ -215,6 +216,32 @@ FOR_A_PERSON = {
         ).answer(spring_slope="spring_slope = 1"),
         "spring_slope",
         "other data",
+    ),
+    "changed the data": (
+        answering(spring_cost=f"load -= 1\n{RIGHT['spring_cost']}"),
+        "spring_cost",
+        "changes the data in load",
+    ),
+    "function of the notebook's data": (
+        answering(
+            origin_slope="def origin_slope(x, y):\n    return load @ stretch / (load @ load)"
+        ),
+        "origin_slope",
+        "not sure",
+    ),
+    "corrected in the next cell": (
+        lambda n, _: n.answer(origin_error="origin_error = 1").after(
+            "origin_error_answer", markdown("I mean line 4.")
+        ),
+        "origin_error",
+        "more work beside it",
+    ),
+    "algebra goes on in a code cell": (
+        lambda n, _: n.answer(origin_steps="%%answer origin_steps\nb1 Σx² = Σxy").after(
+            "origin_steps", "b1 = Σxy / Σx²"
+        ),
+        "origin_steps",
+        "more work beside it",
     ),
     "essay above its heading": (
         lambda n, _: n.after("spring_cost", markdown("Because.")),

@@ -6,7 +6,7 @@ import pytest
 
 from olslab.grading.marking import Item, Mark
 from olslab.grading.records import Record
-from olslab.grading.standing import Score, hand_mark_doubt, standing, with_earlier_verdict
+from olslab.grading.standing import Score, hand_mark_doubt, regraded, standing, with_earlier_verdict
 
 ITEMS = [Item("first", 2, False, 0, 1, "a"), Item("q", 4, False, 2, 3, "b")]
 RIGHT, WRONG, BLANK = Mark("correct", 4, ""), Mark("wrong", 0, ""), Mark("blank", 0, "")
@@ -98,3 +98,19 @@ def test_not_graded(facts):
 )
 def test_when_a_hand_mark_needs_a_second_look(was, now, new_file, doubted):
     assert bool(hand_mark_doubt(was, now, 1, new_file)) == doubted
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "doubt"),
+    [
+        (RIGHT, BLANK, "it replaced a notebook that also answered q"),
+        (RIGHT, WRONG, ""),
+        (BLANK, BLANK, ""),
+    ],
+)
+def test_a_later_file_does_not_wipe_an_answer_unseen(before, after, doubt):
+    old, new = (
+        Record("jo", "jo", "jo.ipynb", checksum=file, marks={"first": RIGHT, "q": mark})
+        for file, mark in [("old", before), ("new", after)]
+    )
+    assert regraded(old, new, {})[0].doubt == doubt

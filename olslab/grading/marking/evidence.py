@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal
 
-from olslab.exercises import Equation, Expression, Judgement, Steps
+from olslab.exercises import Equation, Expression, Judgement, Number, Steps
 from olslab.grading.answers import STUDENT_ID
 from olslab.grading.marking.assignment import Item
 from olslab.grading.marking.credit import credit, is_of_another_version
@@ -106,7 +106,8 @@ class Evidence:
             doubts = [
                 *_misreadings(question, taken, cells),
                 *_other_meanings(question, verdict),
-                *self._mishaps(item, taken, cells),
+                *self._mishaps(item, question, taken, cells),
+                *self._unread(item, question, taken, cells),
             ]
             return self._judged(item, question, verdict, doubts)
         for error in (taken.get("error"), *(self.run.error(cell.text) for cell in cells)):
@@ -135,7 +136,9 @@ class Evidence:
                 cells.append(replace(p.cell, text=text))
         return cells
 
-    def _mishaps(self, item: Item, taken: dict, cells: list[NotebookCell]) -> Iterator[str]:
+    def _mishaps(
+        self, item: Item, question: Any, taken: dict, cells: list[NotebookCell]
+    ) -> Iterator[str]:
         """Why the value that was judged may not be the one that the student saw."""
         own = {p.cell.text: p.cell for p in self.work.own}.values()
         if sum(cell.times_set(item.name) for cell in own) > 1:
@@ -155,6 +158,22 @@ class Evidence:
                 yield f"the function failed: {error!s:.300}"
         if self.other_data:
             yield "the notebook made other data than the key did"
+        elif isinstance(question, Number) and (names := self.run.changed_data):
+            yield f"the notebook changes the data in {', '.join(names):.100} as it runs"
+
+    def _unread(
+        self, item: Item, question: Any, taken: dict, cells: list[NotebookCell]
+    ) -> Iterator[str]:
+        """Work on a question that the judge did not see, and that may finish or change it."""
+        # A picture is a reason of its own to wait for a person.
+        beside = [cell for cell in self.work.on(item) if cell not in cells and not cell.pictures]
+        if any(cell.kind != "code" or self.run.error(cell.text) for cell in beside):
+            yield "there is more work beside it, which the judge does not read"
+        text = taken.get("value")
+        if isinstance(question, Expression | Equation) and isinstance(text, str):
+            last_line = text.replace(STUB_REMARK.strip(), "").strip().rpartition("\n")[2]
+            if re.search(r"#.*[^\W\d]", last_line):
+                yield "its result has a comment, which the judge does not read"
 
 
 def _message(verdict: Judgement, account: str = "") -> str:
@@ -182,15 +201,15 @@ def _other_meanings(question: Any, verdict: Judgement) -> Iterator[str]:
     is_true = verdict.status == "wrong-form"
     if is_one_line and is_true and question.lacks_only_the_form(verdict.understood[-1]):
         yield "it is true, but not in the form asked for"
+    reached = verdict.reached
+    if reached and reached != verdict.understood[-1] and not question.unfinished(reached):
+        yield "it reaches the result and then goes on, perhaps with the student's own data"
     if verdict.status != "wrong" or not isinstance(question, Expression | Equation | Steps):
         return
     for coefficient in (b0, b1):
         is_used = any(line.has(coefficient) for line in verdict.understood)
         if is_used and not question.posed.has(coefficient) and not verdict.slip:
-            yield f"it uses {coefficient}, which may stand for a number that the question gives"
-    reached = verdict.reached
-    if reached and reached != verdict.understood[-1] and not question.unfinished(reached):
-        yield "it reaches the result and then goes on, perhaps with the student's own data"
+            yield f"as read, it uses {coefficient}, which may be a number that the question gives"
 
 
 def _tokens(code: str) -> Iterator[tokenize.TokenInfo]:

@@ -134,7 +134,7 @@ def _clues(cell: NotebookCell) -> list[tuple[str, str]]:
 class Step(NamedTuple):
     """Code to run, the name of an answer to take, or a set-up cell whose data to compare."""
 
-    action: Literal["run", "take", "compare"]
+    action: Literal["run", "take", "compare", "compare again"]
     subject: str
 
 
@@ -177,4 +177,5 @@ def plan(work: Work) -> list[Step]:
         elif role == "check" and given[p.place].name in waiting:
             steps.append(Step("take", given[p.place].name))
             waiting.remove(given[p.place].name)
-    return steps + [Step("take", name) for name in names if name in waiting]
+    steps += [Step("take", name) for name in names if name in waiting]
+    return steps + [Step("compare again", given[at].name) for at in setups if given[at].names_set]

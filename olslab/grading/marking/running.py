@@ -17,11 +17,13 @@ class Run:
     """What came out of the sandbox: outputs by the cell's code, answers by name.
 
     `checksums` pairs the name of each set-up cell with the checksums of the data that it made.
+    `last_checksums` has those of the same variables at the end of the run.
     """
 
     outputs: dict[str, dict[str, Any]] = field(default_factory=dict)
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)
     checksums: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    last_checksums: dict[str, Any] = field(default_factory=dict)
     finished: bool = False
     room: int = OUTPUT_BYTES
 
@@ -29,12 +31,20 @@ class Run:
         """How the cell with this code failed, or "" if it did not."""
         return self.outputs.get(code, {}).get("error", "")
 
+    @property
+    def changed_data(self) -> list[str]:
+        """The variables whose numbers the student's code changed after they were set up."""
+        made = {name: value for _, cell in self.checksums for name, value in cell.items()}
+        return [name for name, last in self.last_checksums.items() if made.get(name, last) != last]
+
     def keep(self, step: Step, reply: dict[str, Any]) -> None:
         """Take note of the reply to one step."""
         if step.action == "take":
             self.answers[step.subject] = reply
         elif step.action == "compare":
             self.checksums.append((step.subject, reply))
+        elif step.action == "compare again":
+            self.last_checksums |= reply
         elif step.subject not in self.outputs or reply["error"]:
             self.room -= len(json.dumps(reply))
             self.outputs[step.subject] = reply if self.room > 0 else {"error": reply["error"]}
@@ -72,7 +82,7 @@ class Runner:
     def _ask(self, kernel: Kernel, step: Step) -> dict[str, Any]:
         if step.action == "take":
             return kernel.ask(self.seconds, "take", step.subject, self.cases.get(step.subject))
-        if step.action == "compare":
+        if step.action in ("compare", "compare again"):
             names = self.assignment.source[step.subject].names_set
             return kernel.ask(self.seconds, "fingerprint", names)
         reply = kernel.ask(self.seconds, "run", step.subject)  # which may be forged

@@ -92,6 +92,7 @@ def test_a_classmates_derivation_earns_nothing_and_waits_for_a_person():
         ("weighted_intercept", "b0 = sum(w (y - b1 x)) / sum(w)", "it uses b1"),
         ("loss_steps", "sum(x (y - b0 - b1 x)) = 0\nb1 = sum(x (y - b0)) / sum(x^2)", "it uses b0"),
         ("loss_steps", f"{SPLIT}\nb1 = sum(x (y - 45)) / sum(x^2)\nb1 = 4.87", "then goes on"),
+        ("weighted_intercept", "b0 = ybar - 36 xbar  # weighted means", "has a comment"),
     ],
 )
 def test_algebra_that_is_right_as_it_was_meant_waits_for_a_person(name, lines, doubt):
