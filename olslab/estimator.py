@@ -12,6 +12,8 @@ from olslab import solver
 from olslab.inputs import Column, complete_rows, copies, is_single, matched, new_values
 from olslab.summary import Summary, describe, infer
 
+HIGH_LEVERAGE = 0.99  # Above this, a point's 1 − h and its residual are found from the others.
+
 
 def fit(
     x: Any, y: Any, *, data: Any = None, intercept: bool = True, missing: str = "raise"
@@ -235,8 +237,14 @@ class Fit:
     @property
     def standardised_residuals(self) -> np.ndarray:
         """eᵢ / (σ̂ √(1 − hᵢ)): each residual over its own standard error."""
-        se = self.sigma * np.sqrt(self._leverage_and_rest()[1])
-        return self.residuals / np.where(se > 0, se, nan)
+        h, rest = self._leverage_and_rest()
+        e, se = self.residuals, self.sigma * np.sqrt(rest)
+        for row in np.flatnonzero(h > HIGH_LEVERAGE):
+            # Its residual may be lost in rounding, but Σ(xᵢ − c)eᵢ = 0 gives it from the others.
+            x, _ = self._measured(self._x)
+            d = x - np.delete(x, row).mean() if self.has_intercept else x
+            e[row] = -(np.delete(d, row) @ np.delete(e, row)) / d[row]
+        return e / np.where(se > 0, se, nan)
 
     @property
     def cooks_distance(self) -> np.ndarray:
@@ -340,7 +348,7 @@ class Fit:
         x, _ = self._measured(self._x)
         h = self.has_intercept / self.n + self._distance(x) ** 2
         rest = 1 - h
-        for row in np.flatnonzero(h > 0.99):  # two at most, as the leverages sum to 2
+        for row in np.flatnonzero(h > HIGH_LEVERAGE):  # two at most, as the leverages sum to 2
             others = np.delete(x, row)
             if self.has_intercept:
                 others_sxx = len(others) ** 2 / self.n * np.var(others - others[0])

@@ -22,6 +22,13 @@ def number(value: float, digits: int = DIGITS, separator: str = "") -> str:
     return f"{value:{separator}.{digits}g}"
 
 
+def digits_for(t: float) -> int:
+    """Count the digits that show a value to within its standard error, if it is t times that."""
+    if not 1 < abs(t) < inf:
+        return DIGITS
+    return min(max(DIGITS, 1 + ceil(log10(abs(t)))), 13)
+
+
 def typeset(value: float, scale: float = 0.0, digits: int = 3) -> str:
     """Write a number for a figure, with commas and a minus sign. Noise far below `scale` is 0."""
     if abs(value) <= 1e-11 * abs(scale) < inf:

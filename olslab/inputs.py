@@ -248,7 +248,7 @@ def _flat(source: Any, name: str) -> np.ndarray:
         )
     # In a mixed list NumPy turns numbers into text, and rounds large integers to floats.
     if isinstance(cells, list) and values.dtype.kind in "Uf":
-        doubtful = values.dtype.kind == "U" or (abs(values) >= 2**53).any()
+        doubtful = values.dtype.kind == "U" or (abs(values) >= np.float64(2**53)).any()
         if doubtful and values.tolist() != cells:
             values = np.array(cells, object)
     return np.ravel(values)
@@ -297,7 +297,7 @@ def _coerced(values: np.ndarray, rows: np.ndarray, owner: Column) -> np.ndarray:
     floats = np.array(numbers, float)
     if floats.tolist() == numbers or not np.isfinite(floats).all():
         return floats
-    return np.array(numbers, object)
+    return np.array([Fraction(number) for number in numbers], object)
 
 
 def _number(cell: Any, row: int, owner: Column) -> float | Fraction:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from olslab.formatting import estimates, fitted_formula, number
+from olslab.formatting import DIGITS, digits_for, estimates, fitted_formula, is_perfect, number
 
 if TYPE_CHECKING:
     from olslab.estimator import Fit
@@ -65,9 +65,11 @@ def infer(line: "Fit", level: float) -> Summary:
     def row(name: str, term: str, value: float) -> list[str]:
         se, t, p = (getattr(line, f"{term}_{statistic}") for statistic in ("se", "t", "p"))
         low, high = getattr(line, f"{term}_interval")(level)
-        interval = "undefined" if isnan(low) else f"{number(low)} to {number(high)}"
+        digits = DIGITS if is_perfect(line) else digits_for(t)
+        ends = f"{number(low, digits)} to {number(high, digits)}"
+        interval = "undefined" if isnan(low) else ends
         p_text = "< 1e-300" if p < 1e-300 else number(p, 3)
-        return [name, number(value), number(se), number(round(t, 10), 4), p_text, interval]
+        return [name, number(value, digits), number(se), number(round(t, 10), 4), p_text, interval]
 
     intercept, slope, _ = estimates(line)
     slope_name = f"{line.x_name} ({line.slope_unit})" if line.slope_unit else line.x_name

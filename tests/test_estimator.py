@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from fractions import Fraction
 from math import inf, isnan
 
 import numpy as np
@@ -65,9 +66,26 @@ def test_a_point_with_leverage_one_has_no_cooks_distance():
     assert "leverage is 1" in str(line.summary())
 
 
-def test_a_very_distant_point_still_has_a_standardised_residual():
-    near, far = (fit([1, 2, 3, 4, x], [*Y, 0]).standardised_residuals[-1] for x in (1e6, 1e9))
-    assert far == approx(near, rel=1e-5)
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("distant", [1e3, 1e9, 1e18, 9.96921e36])
+def test_a_very_distant_point_still_has_a_standardised_residual(distant, intercept):
+    x, y = np.array([1, 2, 3, 4, Fraction(distant)]), np.array([*Y.tolist(), 0], object)
+    d, v = (x - x.mean(), y - Fraction(y.sum(), 5)) if intercept else (x, y)
+    e = v - d * (d @ v) / (d @ d)
+    h = Fraction(intercept, 5) + d[-1] ** 2 / (d @ d)
+    square = e[-1] ** 2 / (1 - h) / (e @ e / (4 - intercept))
+    line = fit(x.astype(float), y.astype(float), intercept=intercept)
+    assert line.standardised_residuals[-1] == approx(-(float(square) ** 0.5), rel=1e-11)
+    assert line.cooks_distance[-1] == approx(square * h / (1 - h) / (1 + intercept), rel=1e-11)
+
+
+def test_long_integers_keep_their_digits_beside_a_float():
+    assert fit([2**60 + 1, 2**60 + 3, 2.0**60], [1, 2, 4]).slope == approx(-0.5, rel=1e-14)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_list_of_half_precision_floats():
+    assert fit(list(np.float16([1, 2, 3, 4])), Y).slope == approx(1.1, rel=1e-14)
     assert "leverage is 1" not in str(fit([1, 2, 3, 4, 1e9], [*Y, 0]).summary())
 
 

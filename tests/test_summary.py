@@ -27,6 +27,12 @@ def test_the_summary_has_a_row_for_each_coefficient():
     assert "σ̂ = 232.91" in str(summary)
 
 
+def test_a_narrow_interval_has_the_digits_to_show_what_it_leaves_out():
+    x, noise = np.array([0, 1, 2, 4, 7, 9]), np.array([1.2, 1.9, 3.4, 3.9, 5.3, 5.8])
+    _, slope, *_, interval = fit(x, x + noise * 1e-4).summary().rows[2]
+    assert (slope, interval) == ("1.00005", "1.000032 to 1.000067")
+
+
 def test_r_squared_is_labelled_uncentred_without_an_intercept():
     line = fit([1, 2, 3], [1, 3, 2], intercept=False)
     for shown in repr(line), str(line.summary()):

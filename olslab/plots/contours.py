@@ -65,11 +65,12 @@ def bowl(
 
     >>> ax = bowl([1, 2, 3], [2, 4, 5], trials={"my guess": (1, 1)}, equations=True)
     """
-    x, y = (position(column.values) for column in complete_rows(*matched(x, y, data)))
+    columns = [column.values for column in complete_rows(*matched(x, y, data))]
+    x, y = map(position, columns)
     if not isinstance(trials, Mapping):
         trials = {chr(ord("A") + k): trial for k, trial in enumerate(trials)}
     trials = {name: coefficients(*trial) for name, trial in trials.items()}
-    line = estimator.fit(x, y) if np.ptp(x) else None
+    line = estimator.fit(*columns) if np.ptp(x) else None
     if line:
         shape = Bowl(x, y, line.slope, line.sxx, line.sse)
     else:

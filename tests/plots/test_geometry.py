@@ -25,6 +25,11 @@ def test_the_normal_equations_cross_at_the_minimum():
     assert "b₀ = 1.5464 and b₁ = 0.89524, where the SSE is 0.35405" in plots.alt_text(ax)
 
 
+def test_the_bowl_names_the_least_sse_of_integers_too_long_for_floats():
+    ax = plots.bowl([2**60 + step for step in (0, 100, 200, 300)], [1, 2, 3, 4.5])
+    assert "where the SSE is 0.075" in plots.alt_text(ax)
+
+
 def test_trials_are_marked_inside_the_picture():
     ax = plots.bowl(X, Y, trials={"published": (2.5, 0.85), "wild": (-20, 7)})
     assert [dot.get_xydata().tolist() for dot in drawn(ax, "trial")] == [[[2.5, 0.85]], [[-20, 7]]]
