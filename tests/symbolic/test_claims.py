@@ -69,6 +69,7 @@ def test_no_reading_saves_a_false_line(claim):
         "(X'X)^-1 X'X = I",
         "trace(I_n) - trace(I_2) = n - 2",
         "trace(I - H) = n - 2",
+        "sum_j(hij x_j) = x_i",
         r"\mathbb{E}[\hat{\boldsymbol\beta} \mid X] = \boldsymbol\beta",
         r"X^\top X = \begin{bmatrix} n & \sum x_i \\ \sum x_i & \sum x_i^2 \end{bmatrix}",
         r"\frac{\partial^2 SSE}{\partial b_0 \partial b_1} = 2 \sum x_i",

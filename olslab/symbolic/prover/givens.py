@@ -128,7 +128,7 @@ class Givens:
         if not isinstance(name, Symbol | sympy.IndexedBase) or name.is_nonnegative:
             return False
         used = set(names_in(right, self.definitions))
-        if name in {*self.definitions, *NEVER_DEFINED, *used} or _errors_in(right):
+        if name in {*self.definitions, *NEVER_DEFINED, *used} or errors_in(right):
             return False
         if len(letters) > 1 or not trees.free_indices(right) <= letters or name.is_integer:
             return False
@@ -139,8 +139,8 @@ class Givens:
 
     def _models(self, fact: Comparison) -> bool:
         """Add what this equation says of every error's mean, variance or covariances, if so."""
-        left, right = (fact.right, fact.left) if _errors_in(fact.right) else fact.ordered
-        errors = _errors_in(left)
+        left, right = (fact.right, fact.left) if errors_in(fact.right) else fact.ordered
+        errors = errors_in(left)
         # In yᵢ = … + εᵢ, the other terms are the true line.
         if isinstance(left, Indexed) and left.base == N.y and N.eps[left.indices] in right.args:
             rest = [term for term in right.args if term != N.eps[left.indices]]
@@ -280,7 +280,7 @@ def _mean_at(entry: Indexed, index: Symbol) -> Expr:
     return ERROR_MEAN[index] + (LINE[index] if entry.base == N.y else 0)
 
 
-def _errors_in(moment: Expr) -> list[Indexed]:
+def errors_in(moment: Expr) -> list[Indexed]:
     """The one or two entries of ε or y of which this is the mean, variance or covariance."""
     if not isinstance(moment, N.MOMENTS):
         return []

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 import sympy
-from sympy import Basic, Expr, Indexed, S
+from sympy import Basic, Expr, Indexed, S, Sum
 
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
@@ -16,11 +16,12 @@ from olslab.symbolic.errors import Undecided, Unreadable
 from olslab.symbolic.printing import listed
 from olslab.symbolic.prover.counterexamples import Search, Witness
 from olslab.symbolic.prover.expectations import WithExpectations
-from olslab.symbolic.prover.givens import MODEL, SPREAD, TRUE_LINE, Comparison, Givens
+from olslab.symbolic.prover.givens import MODEL, SPREAD, TRUE_LINE, Comparison, Givens, errors_in
 from olslab.symbolic.prover.implication import Facts
 from olslab.symbolic.prover.interpreter import COVARIANCE, ERROR_SIZE, Budget, Impossible
 from olslab.symbolic.prover.matrices import names_in
 from olslab.symbolic.prover.polynomials import OutOfUnknowns
+from olslab.symbolic.prover.products import factors_of_any_sign, not_covered
 from olslab.symbolic.prover.proofs import Proof
 from olslab.symbolic.prover.unknowns import contents
 from olslab.symbolic.prover.verdict import Verdict
@@ -65,6 +66,8 @@ class Setting:
         if COVARIANCE in givens.model:  # not every table of numbers can be the covariances
             facts.append(Comparison(N.Var(N.total(N.eps[N.i])), S.Zero, "≥"))
         setting = cls(bare.givens.also(facts), frozenset(kept))
+        if why_not := setting._beyond_products(given.sides):
+            raise ValueError(f"A given cannot be used: {why_not}.")
         checked = setting._with(givens.covariance_bounds(kept))
         trivial = not (checked.givens.facts or givens.constants)
         cause = "" if trivial or checked._search(EXAMPLE_STEPS).meets([]) else checked._conflict()
@@ -199,6 +202,9 @@ class Setting:
 
     def _proved(self, claims: Claims, attempt: Callable[[Proof], Verdict]) -> Verdict:
         """Try a proof, and make sure that its conditions can hold."""
+        written = [side for claim in claims for side in (claim.source or claim).ordered]
+        if why_not := self._beyond_products(written):
+            return Verdict("undecided", reason=why_not)
         try:
             verdict = self._attempt(attempt)
         except Undecided as why:
@@ -210,6 +216,13 @@ class Setting:
         if len(verdict.forms) == len(claims):  # what is shown must hold without them too
             attempt = partial(self._prove_line, Statement.together(verdict.forms))
         return replace(verdict, find_assumptions=cache(partial(self._needed_by, attempt)))
+
+    def _beyond_products(self, sides: Iterable[Expr]) -> str:
+        """Why the products among these cannot be taken by their logarithms. Empty if they can."""
+        for factor in factors_of_any_sign(sides):
+            if not self.proves(Statement.of(factor, S.Zero, relation=">")):
+                return not_covered(factor)
+        return ""
 
     def _prove_line(self, line: Statement, proof: Proof) -> Verdict:
         return proof.claims(self.givens.claims(line))
@@ -270,6 +283,8 @@ class Setting:
 
     def _restates(self, fact: Comparison) -> bool:
         """Whether a given about y or a defined sequence says only what is true anyway."""
+        if fact.relation != "=" and any(map(errors_in, fact.difference.atoms(*N.MOMENTS))):
+            return False  # Var(εᵢ) ≤ σ² is true of the usual errors, but allows others
         name = fact.left.base if isinstance(fact.left, Indexed) and fact.indices else None
         about_y = {N.y, N.E} & set(names_in(fact.difference, self.givens.definitions))
         if name in N.DEFINITIONS or N.E in about_y or (about_y and fact.relation == "="):
@@ -281,12 +296,15 @@ class Setting:
         return False
 
     def _replaced_by(self, fact: Comparison) -> set[N.Assumption]:
-        """The assumptions that a given about the errors concerns. One about weights is not such."""
+        """The assumptions that a given concerns. One about a sum with own weights concerns none."""
         replaced = set()
         ours = {N.n, N.y, N.y0, N.x0, N.E, N.sigma, N.x, *TRUE_LINE.free_symbols, *N.DEFINITIONS}
         for moment in fact.difference.atoms(*N.MOMENTS):
             names = names_in(moment, self.givens.definitions)
-            if all(name in ours or name.is_integer for name in names):
+            is_of_a_point = moment.has(Indexed) and not moment.has(Sum)
+            if len({error.indices for error in errors_in(moment)}) == 2:
+                replaced.add(N.UNCORRELATED)
+            elif is_of_a_point or all(name in ours or name.is_integer for name in names):
                 with suppress(Undecided):
                     held = replace(self, assuming=frozenset())._names_in_value(moment)
                     parts = {N.EQUAL_VARIANCE: ERROR_SIZE, N.UNCORRELATED: COVARIANCE}

@@ -21,7 +21,7 @@ STEMS = {
     **dict.fromkeys(["ε", "eps", "epsilon", "varepsilon"], "eps"),
     **dict.fromkeys(["λ", "lam", "lambda"], "lam"),
     **{word: word for word in MEANINGS if re.fullmatch("[A-Z][A-Za-z]+|s[xy]+|sse|rxy", word)},
-    **{word: word for word in ("SS", "MS", "SD", *SQUARES)},
+    **{word: word for word in ("SS", "MS", "SD", "hij", *SQUARES)},
     "Beta": "beta",
 }
 STEMS = {word: stem for word, stem in STEMS.items() if not re.match("[XY][a-z]", word)}

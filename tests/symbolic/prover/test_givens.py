@@ -125,6 +125,37 @@ def test_a_given_replaces_only_the_assumption_that_it_concerns():
     assert len(Setting.of(["E(sum(w_i y_i)) = beta1", "E(beta1hat) = beta1"]).assuming) == 3
 
 
+@pytest.mark.parametrize(
+    ("given", "replaced"),
+    [
+        ("Var(sqrt(w_i) eps_i) = sigma^2", S.EQUAL_VARIANCE),
+        ("Var(c y_1) = sigma^2", S.EQUAL_VARIANCE),
+        ("Var(eps_i) <= sigma^2", S.EQUAL_VARIANCE),
+        ("E(eps_i) >= 0", S.MEAN_ZERO),
+        ("Cov(eps_i, eps_j) >= 0", S.UNCORRELATED),
+        ("Cov(eps_i, eps_j) > 0", S.UNCORRELATED),
+    ],
+)
+def test_a_weight_or_a_bound_on_each_error_replaces_its_assumption(given, replaced):
+    assert Setting.of([given]).assuming == Setting.of().assuming - {replaced}
+
+
+def test_a_bound_on_the_variances_gives_only_a_bound_on_the_slopes():
+    assert judged("Var(beta1hat) <= sigma^2/Sxx", "Var(eps_i) <= sigma^2")
+    assert judged("Var(beta1hat) = sigma^2/Sxx", "Var(eps_i) <= sigma^2").status == "refuted"
+
+
+def test_the_factors_of_a_product_are_not_assumed_to_be_positive():
+    assert judged("xbar^n >= 0").status == "refuted"
+    assert "x_i is not known to be" in judged("prod(x_i) >= 0").reason
+    assert judged("prod(x_i) >= 0", "x_i > 0")
+    assert judged("ln(prod(w_i)) = sum(ln(w_i))").conditions
+    step = S.prove_step("b1^n = 0", "b1 = 5")
+    assert (step.status, step.weaker) == ("refuted", False)
+    with pytest.raises(ValueError, match="A given cannot be used"):
+        judged("xbar = 0", "prod(x_i) = 0")
+
+
 def test_any_unused_name_can_be_defined():
     total = sympy.Symbol("Q")
     given = [sympy.Eq(total, S.total((S.y[S.i] - S.b0 - S.b1 * S.x[S.i]) ** 2))]
