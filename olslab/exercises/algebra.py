@@ -14,6 +14,7 @@ from olslab.exercises.judgement import Judgement, left_to_do, numbered
 from olslab.exercises.labels import SIGN_LOST, check_label, check_sign, check_word
 from olslab.exercises.naming import in_names_of
 from olslab.exercises.question import Question, Slip
+from olslab.exercises.reasons import doubt_about_reasons
 from olslab.exercises.scripts import WORDS_PASSED, Line, Script
 from olslab.exercises.second_thoughts import RETRACTION
 from olslab.exercises.side_facts import FACT_PASSED
@@ -31,7 +32,7 @@ OPERATIONS = {
 # Textbook formulas divide by these without a word.
 USUAL_DIVISORS = (N.Syy, N.n - 2)
 NOT_WRONG = "That does not make it wrong. Try a plainer way of writing it."
-RIGHT_EARLIER = "You have the right result, but what follows it is not right."
+RIGHT_EARLIER = "You have the right result, but what follows it does not say the same."
 MAX_IDLE_WORDS = 4  # as in "so the answer is"
 # Of two readings of one answer, the student gets the benefit of the one further down this list.
 MERIT = ["wrong", "undecided", "wrong-form", "correct"]
@@ -180,12 +181,12 @@ class Algebra(Question):
         context = answer.context + (" vec" if self.posed.has(N.X) else "")
         ways = readings(read, context)
         usual = next(ways)
-        best = Judgement("wrong") if usual.instead_of else self._weighed(usual)
+        best = Judgement("wrong") if usual.instead_of else self._weighed(usual, answer)
         if best.status == "correct":
             return best
         failure = usual.instead_of
         for reading in [usual, *ways] if failure else ways:
-            other = self._weighed(reading)
+            other = self._weighed(reading, answer)
             if _merit(other) <= _merit(best):
                 continue
             if reading.doubt <= (Doubt.ASK if failure else Doubt.PLAIN):
@@ -194,7 +195,8 @@ class Algebra(Question):
                 return _which_is_meant(usual, reading)
             if best.status == "correct":
                 return best
-        if failure and (best.doubtful or not (best.status == "wrong-form" or best.slip)):
+        is_sure = not best.doubtful or FACT_PASSED in best.notes
+        if failure and not (is_sure and (best.status == "wrong-form" or best.slip)):
             raise failure
         # The words beside a wrong answer may say that it means something else.
         is_wordy = best.status == "wrong" and count_words(answer.context) > MAX_IDLE_WORDS
@@ -203,12 +205,15 @@ class Algebra(Question):
         is_corrected = bool(RETRACTION.search(answer.context))
         return replace(best, doubtful=True) if is_wordy or has_more or is_corrected else best
 
-    def _weighed(self, reading: Reading[list[Statement]]) -> Judgement:
+    def _weighed(self, reading: Reading[list[Statement]], answer: Script) -> Judgement:
         judgement = self._weigh(reading.value)
         understood = judgement.understood or tuple(reading.value)
-        hides_a_slip = judgement.status == "correct" and SIGN_LOST in reading.notes
-        doubtful = judgement.doubtful or hides_a_slip
-        return replace(judgement, understood=understood, notes=reading.notes, doubtful=doubtful)
+        judgement = replace(judgement, understood=understood, notes=reading.notes)
+        if judgement.status != "correct":
+            return judgement
+        if doubt := doubt_about_reasons(self, answer, reading.picks):
+            return replace(judgement, message=f"{judgement.message} {doubt}", doubtful=True)
+        return replace(judgement, doubtful=judgement.doubtful or SIGN_LOST in reading.notes)
 
     def compare(self, old: Statement, new: Statement, setting: Setting | None = None) -> Verdict:
         try:
@@ -233,10 +238,10 @@ class Algebra(Question):
                 return f"This is the question itself. {self.form.complaint(line)}".strip()
         return self.undone(line) or self.form.complaint(line)
 
-    def lacks_only_the_form(self, line: Statement) -> bool:
-        """Whether a true line is new and has its operations done, but is not written as asked."""
+    def is_on_the_way(self, line: Statement) -> bool:
+        """Whether a true line is neither the question itself nor yet its answer."""
         is_new = not any(same_writing(start, line) for start in self.opening)
-        return is_new and not self.undone(line) and bool(self.form.complaint(line))
+        return is_new and bool(self.unfinished(line))
 
     def undone(self, line: Statement) -> str:
         """The advice for an operation that a line only names, and the model answer carries out."""

@@ -60,15 +60,18 @@ def _whole_chains(lines: list[Line]) -> list[Line]:
     return chains
 
 
-def as_expressions(lines: list[Line]) -> list[Statement]:
-    """Each side as a line of its own, without the labels before them."""
+def as_expressions(lines: list[Line], start: Statement | None = None) -> list[Statement]:
+    """Each side as a line of its own, without the labels before them.
+
+    The question's `start` is such a label where it comes back, as in "so E(β̂₁) = β₁".
+    """
     found: list[Expr] = []
     openings: list[Expr] = []
     for line in lines:
         first, *rest = line.sides
         is_opening = bool(rest) and not line.continues
         is_repeated = first in openings or found[-1:] == [first]
-        is_named = is_repeated or (is_label(first) and not found)
+        is_named = is_repeated or (Statement.of(first) == start if found else is_label(first))
         found += rest if is_opening and is_named else line.sides
         if rest and rest[-1].is_Symbol and rest[-1] not in N.LATEX and found[1:]:
             found.pop()  # a name after the result, as in "… = F"

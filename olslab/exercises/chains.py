@@ -74,7 +74,8 @@ class Steps(Algebra):
 
     def _arranged(self, lines: list[Line]) -> list[Statement]:
         (start,) = self.opening
-        return as_equations(lines, start) if start.is_equation else as_expressions(lines)
+        arranged = as_equations if start.is_equation else as_expressions
+        return arranged(lines, start)
 
     def _judge(self, answer: Script) -> Judgement:
         """Where a line cannot be read, those above it are judged all the same."""

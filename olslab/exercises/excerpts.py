@@ -39,6 +39,19 @@ def before_remarks(answer: Script) -> Iterator[Excerpt]:
             yield Excerpt(replace(answer, parts=answer.parts[:place]), AFTER, is_sure)
 
 
+def before_last_values(answer: Script) -> Iterator[Excerpt]:
+    """The answer without the last few sides of its last chain, as with "… = 3.85" left off."""
+    rows = _rows(answer)
+    for _ in range(LAST_ROWS):
+        if not rows or len(rows[-1].sides) + rows[-1].continues < 2:
+            return
+        last = rows.pop()
+        if len(last.sides) > 1:
+            rows.append(Row(last.sides[:-1], last.relations[:-1], last.lead))
+        if rows:
+            yield Excerpt(replace(answer, parts=tuple(rows)), AFTER, is_sure=False)
+
+
 def before_another_quantity(answer: Script) -> Iterator[Excerpt]:
     """The answer without its last chain, if that has a name of its own."""
     names = _names(answer)

@@ -107,9 +107,16 @@ class Function(Question):
         if len(outcomes) > 1 and all(other == outcome for other in outcomes):
             return Judgement("wrong", IGNORES_ITS_ARGUMENTS, doubtful=True)
         yours, right = _brief(outcome["value"]), _brief(self.answer(*case))
-        return Judgement(
-            "wrong", f"On {self._shown(case)}, your function gives {yours} but should give {right}."
-        )
+        message = f"On {self._shown(case)}, your function gives {yours} but should give {right}."
+        is_near = [self._comes_near(*pair) for pair in zip(cases, outcomes, strict=True)]
+        return Judgement("wrong", message, doubtful=sum(is_near) > len(is_near) / 2)
+
+    def _comes_near(self, case: Case, outcome: Outcome) -> bool:
+        """Whether the right values are there, perhaps rounded, in another order or among others."""
+        right = _values(self.answer, case)
+        yours = np.asarray(outcome.get("value", []), dtype=float)
+        error = MOST_ROUNDING * np.max(np.abs(right), initial=0, where=np.isfinite(right))
+        return all(np.any(np.abs(yours - value) <= error) for value in right.flat)
 
     def _agrees(self, function: Callable[..., Any], case: Case, outcome: Outcome) -> bool:
         if "value" not in outcome:

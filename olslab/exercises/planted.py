@@ -27,6 +27,8 @@ SAYS_OTHERWISE = (
 )
 # In the reason, these clear the line or blame another.
 TURNS_ELSEWHERE = rf"^\W*(?:this is )?{CLEARED}\W*$|\b(?:next|following|last) (?:line|step|one)\b"
+# The step from one line to another, as in "from line 3 to line 4" and "between 3 and 4".
+STEP = re.compile(r"(?:between (?:lines? )?(\d) and|\b(\d) ?(?:to|[-=]>|[→⇒])) ?(?:line )?(\d)\b")
 ONE_LINE = "Give the number of one line, such as 2."
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 CARDINALS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
@@ -108,7 +110,7 @@ class FindError(Question):
 
 def _line_named(text: str) -> str:
     """The number in an answer such as "Line 3, since a sign is lost", before any reason."""
-    text = COMMENT.sub("", text).lower()
+    text = STEP.sub(_end_of_step, COMMENT.sub("", text).lower())
     head, *reasons = re.split(BEFORE_A_REASON, text)
     found = re.findall(NUMBER, head) or _places(head) or _places("".join(reasons[:1]))
     if len(found) != 1 or re.search(SAYS_OTHERWISE, head) or RETRACTION.search(text):
@@ -116,6 +118,11 @@ def _line_named(text: str) -> str:
     if any(re.search(TURNS_ELSEWHERE, reason) for reason in reasons):
         raise Unreadable(ONE_LINE)
     return found[0]
+
+
+def _end_of_step(step: re.Match[str]) -> str:
+    is_one_step = int(step[1] or step[2]) + 1 == int(step[3])
+    return step[3] if is_one_step else step[0]
 
 
 def _places(text: str) -> list[str]:

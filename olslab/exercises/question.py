@@ -61,6 +61,8 @@ class Question(Displayable):
         The worked solution in words, in Markdown.
     example
         Whether the lesson shows it already answered, so that the tally leaves it out.
+    builds_on
+        An earlier question of a problem set, whose mistake may be carried into this one.
     """
 
     id: str
@@ -72,6 +74,7 @@ class Question(Displayable):
     slips: Sequence[Slip] = ()
     solution: str = ""
     example: bool = False
+    builds_on: str = ""
 
     @classmethod
     def read(cls, answer: Any) -> Any:

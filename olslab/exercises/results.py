@@ -6,7 +6,12 @@ from sympy import Derivative, ImmutableMatrix, Sum
 
 from olslab.exercises.algebra import Algebra
 from olslab.exercises.arranging import as_equations, as_expressions
-from olslab.exercises.excerpts import Excerpt, before_another_quantity, last_statement
+from olslab.exercises.excerpts import (
+    Excerpt,
+    before_another_quantity,
+    before_last_values,
+    last_statement,
+)
 from olslab.exercises.forms import names_in
 from olslab.exercises.judgement import Judgement
 from olslab.exercises.scripts import Line, Script
@@ -41,6 +46,7 @@ class Expression(Algebra):
     def _excerpts(self, answer: Script) -> list[Excerpt]:
         return [
             *super()._excerpts(answer),
+            *before_last_values(answer),
             *before_another_quantity(answer),
             *last_statement(answer, self.prompt),
         ]
@@ -103,6 +109,9 @@ class Equation(Algebra):
     >>> question.judge("n b0 = Σy, so b0 = Σy/n").status
     'correct'
     """
+
+    def _excerpts(self, answer: Script) -> list[Excerpt]:
+        return [*super()._excerpts(answer), *before_last_values(answer)]
 
     def _arranged(self, lines: list[Line]) -> list[Statement]:
         *working, last = as_equations(lines, *self.opening)

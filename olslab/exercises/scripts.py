@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Expr
 
-from olslab.exercises.own_names import define, is_a_definition
+from olslab.exercises.own_names import OwnNames, is_a_definition
 from olslab.exercises.question import is_blank
 from olslab.exercises.second_thoughts import CONCLUSION, refuse_a_hedge, refuse_a_sequel
 from olslab.exercises.side_facts import OWN_LABEL, aside_at, is_a_side_fact, restates_the_loss
@@ -83,19 +83,18 @@ class Script:
     def lines(self, choices: Choices, question: "Algebra | None" = None) -> list[Line]:
         """The lines that are steps. With a question, one reading leaves out true side facts."""
         found: list[Line] = []
-        definitions: list[Statement] = []
+        own = self.own_names(choices, question)
         aside: list[Row] = []
         for place, part in enumerate(self.parts):
-            if part in aside:
+            if part in aside or part in own.rows:
                 continue
+            notes_above = len(choices.picked)
             try:
                 if not isinstance(part, Row):
                     found += _read(part, choices)
                 elif question and not found and restates_the_loss(part, question, choices):
                     choices.note("Your loss is that of the question.")
-                elif len(self.parts) > 1 and is_a_definition(part, choices, question):
-                    definitions += define(part, choices)
-                elif aside := aside_at(self.parts, place, choices, question):
+                elif aside := aside_at(self.parts, place, choices, question, own):
                     found += _put_in(Row.joined(aside), found, question, choices)
                 elif question and found and _starts_anew(part, question, choices):
                     found += _read(replace(part, relations=("", *part.relations[1:])), choices)
@@ -104,11 +103,23 @@ class Script:
                 else:
                     found += _read(part, choices)
             except Unreadable as error:
+                del choices.picked[notes_above:]  # such as that the N of "Note" is taken as n
                 if not self._is_a_remark(place, choices):
                     raise error.on_line(place + 1, len(self.parts)) from None
         if not found:
             raise self.cut_by or Unreadable("These lines only give reasons. Add the answer itself.")
-        return [line.written_out(definitions) for line in found]
+        return [line.written_out(own.definitions) for line in found]
+
+    def own_names(self, choices: Choices, question: "Algebra | None") -> OwnNames:
+        """The definitions, which are read first because one may follow its use, after "where"."""
+        own = OwnNames()
+        for row in self.parts if len(self.parts) > 1 else ():
+            if not isinstance(row, Row) or (question and restates_the_loss(row, question, choices)):
+                continue
+            if is_a_definition(row, choices, question):
+                with suppress(Unreadable):  # the error comes again when it is read as a step
+                    own.add(row, choices)
+        return own
 
     def _is_a_remark(self, place: int, choices: Choices) -> bool:
         """Whether a row that is no algebra is a sentence, in an answer that has some algebra."""
@@ -131,7 +142,8 @@ class Script:
         equations = [part for part in self.parts if isinstance(part, Row) and part.sides[1:]]
         if len(equations) < len(self.parts):
             return False
-        return all(is_a_side_fact(row, question, Choices(self.context)) for row in equations)
+        choices = Choices(self.context)
+        return all(is_a_side_fact(row, question, choices, OwnNames()) for row in equations)
 
 
 def _runs_on(row: Row, above: Line, choices: Choices) -> bool:

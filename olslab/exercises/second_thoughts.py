@@ -16,7 +16,7 @@ HEDGE = re.compile(
     rf"{RETRACTION.pattern}|\b(?:or|but|either|except|without|however|instead|actually|whichever"
     r"|wrong|don't think|other way|one of th[eo]se|leaving|answer is (?:positive|negative)"
     r"|then (?:add|subtract|multiply|divide|square|halve|double)"
-    r"|which is zero(?! (?:at|when|if|for|only)\b))\b"
+    r"|which (?:is|(?:cancels|simplifies|reduces) to) zero(?! (?:at|when|if|for|only)\b))\b"
 )
 # Words that announce a result, up to its first sign: "so b₁ = …" but not "so b₁ is unbiased".
 CONCLUSION = re.compile(

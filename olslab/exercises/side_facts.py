@@ -11,9 +11,10 @@ from sympy import Derivative, S
 
 from olslab.exercises.forms import same_writing
 from olslab.exercises.naming import in_names_of
+from olslab.exercises.own_names import OwnNames
 from olslab.symbolic import Statement, proofread
 from olslab.symbolic import notation as N
-from olslab.symbolic.syntax import WORD, Choices, Option, Row, read_side
+from olslab.symbolic.syntax import WORD, Choices, Option, Row, opened, read_side
 
 if TYPE_CHECKING:
     from olslab.exercises.algebra import Algebra
@@ -28,7 +29,11 @@ FACT_PASSED = "A true side fact is passed over."
 
 
 def aside_at(
-    parts: Sequence[Row | Statement], place: int, choices: Choices, question: "Algebra | None"
+    parts: Sequence[Row | Statement],
+    place: int,
+    choices: Choices,
+    question: "Algebra | None",
+    own: OwnNames,
 ) -> list[Row]:
     """The rows from this one on that only give a reason, as "where x̄ = Σx/n" does, if any."""
     row = parts[place]
@@ -38,11 +43,13 @@ def aside_at(
     chain = [row, *takewhile(lambda part: part.continues, below)]
 
     def is_true(rows: list[Row]) -> bool:
-        if question is None or place + len(rows) == len(parts):
+        if question is None:
             return False
+        if place + len(rows) == len(parts) and not _gives_another_name(row, question, choices):
+            return False  # the last row is the result
         # All such rows are tried together first, since there may be too many to try each.
         is_tried = choices.pick("asides", EITHER) or choices.pick(("aside", place), EITHER)
-        if is_tried and is_a_side_fact(Row.joined(rows), question, choices):
+        if is_tried and is_a_side_fact(Row.joined(rows), question, choices, own):
             choices.note(FACT_PASSED)
             return True
         return False
@@ -59,6 +66,16 @@ def aside_at(
     return [row] if is_true([row]) else []
 
 
+def _gives_another_name(row: Row, question: "Algebra", choices: Choices) -> bool:
+    """Whether a row is such as "b₀ = …", where neither the start nor the answer has b₀."""
+    with suppress(ValueError):
+        own = choices.unsaid()
+        (left,) = in_names_of(question.posed, [Statement.of(read_side(row.sides[0], own))], own)
+        asked = Statement.together([question.goal, *question.opening])
+        return left.left in (N.b0, N.b1) and not asked.has(left.left)
+    return False
+
+
 def _is_a_clause(row: Row) -> bool:
     """Whether a row is one equation after a word such as "where" or "since"."""
     is_one_equation = len(row.sides) == 2 and "," not in row.sides[1].text
@@ -67,13 +84,13 @@ def _is_a_clause(row: Row) -> bool:
     return row.lead in ("given", "since", "if") and is_one_equation and not is_concluded
 
 
-def is_a_side_fact(row: Row, question: "Algebra", choices: Choices) -> bool:
+def is_a_side_fact(row: Row, question: "Algebra", choices: Choices, own: OwnNames) -> bool:
     """Whether an equation is true by itself, and is about something else than the answer."""
     texts = [side.text for side in row.sides]
     if len(texts) > 2 and OWN_LABEL.fullmatch(texts[0]):
         del texts[0]
     with suppress(ValueError):  # it cannot be read, or its matrices do not fit
-        if not _is_true_by_itself(" = ".join(texts), question):
+        if not is_true_by_itself(" = ".join(texts), question, own.as_typed):
             return False
         if question.goal.is_equation:
             return True
@@ -81,13 +98,13 @@ def is_a_side_fact(row: Row, question: "Algebra", choices: Choices) -> bool:
             subject = Statement.of(read_side(row.sides[0], choices.unsaid()))
             return not any(same_writing(subject, start) for start in question.opening)
         value = Statement.of(read_side(row.sides[-1], choices.unsaid()))
-        return not question.matches(question.goal, value)
+        return not question.matches(question.goal, opened(value, own.definitions))
     return False
 
 
 @lru_cache(maxsize=256)  # each reading of an answer asks again
-def _is_true_by_itself(equation: str, question: "Algebra") -> bool:
-    return set(proofread(equation, question.given).statuses) == {"proved"}
+def is_true_by_itself(equation: str, question: "Algebra", definitions: tuple[str, ...]) -> bool:
+    return set(proofread(equation, [*question.given, *definitions]).statuses) == {"proved"}
 
 
 def restates_the_loss(row: Row, question: "Algebra", choices: Choices) -> bool:

@@ -43,6 +43,9 @@ def judge(name, answer):
         ("rule-or-slip", "The answer is (C), because sums split."),
         ("square-in-a-sum", "line 4: the 2 is lost"),
         ("square-in-a-sum", "line four"),
+        ("square-in-a-sum", "From line 3 to line 4"),
+        ("square-in-a-sum", "3 -> 4"),
+        ("square-in-a-sum", "between lines 3 and 4"),
         ("rule-or-slip", "I would say c"),
         ("rule-or-slip", "c (not a)"),
         ("sxx-shortcut", r"\sum x_i^2 - n \bar x^2 \text{ where } \bar x = \frac1n\sum x_i"),
@@ -117,7 +120,7 @@ def test_right(name, answer):
         ("rule-or-slip", "c or b", "one option"),
         ("square-in-a-sum", "line 4 is fine, line 5 is wrong", "one line"),
         ("square-in-a-sum", "not line 4", "one line"),
-        ("square-in-a-sum", "3 to 4", "one line"),
+        ("square-in-a-sum", "2 to 4", "one line"),
         ("rule-or-slip", "c, no wait, d", "one option"),
         ("line-from-sums", "b0 = 3.5, b1 = 1.5", "several results"),
         ("solve-for-intercept", "b0 + b1 xbar = ybar\nxbarr b0 = ybar - b1 xbar", "“xbarr”"),
@@ -241,7 +244,19 @@ def test_a_wrong_answer_among_words_is_left_in_doubt():
 def test_a_remark_after_the_right_result_is_not_taken_for_the_answer(answer):
     judgement = judge("ratio-slope-bias", answer)
     assert (judgement.status, judgement.doubtful) == ("wrong-form", True)
-    assert judge("ratio-slope-bias", "beta1 + beta0/xbar\n= beta0/xbar").status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("ratio-slope-bias", "beta1 + beta0/xbar\n= beta0/xbar"),
+        ("ratio-slope-bias", "beta1 + beta0/xbar = 2 + 3/4 ≈ 2.75"),
+    ],
+)
+def test_a_chain_that_goes_on_from_the_right_result_is_left_to_a_marker(name, answer):
+    judgement = judge(name, answer)
+    assert (judgement.status, judgement.doubtful) == ("wrong-form", True)
+    assert judge(name, answer.replace("+", "-", 1)).status == "wrong"
 
 
 @pytest.mark.parametrize("answer", ["the step from 3 to the next", "the line below 3"])

@@ -18,6 +18,7 @@ SPOT = FindError("spot", "", lines=["Σ(x + 1)", "Σx + Σ1", "Σx + 1", "1 + Σ
         (WEIGHTED, f"{SOLVED}, which means b0 = ȳ - 3x̄"),
         (WEIGHTED, f"{SOLVED}\nSince the weights cancel, b0 = ȳ - 3x̄"),
         (WEIGHTED, f"{SOLVED}, which is zero because residuals add up to nothing"),
+        (WEIGHTED, f"{SOLVED}\nwhich cancels to zero"),
         (WEIGHTED, f"{SOLVED}, and then the weights cancel leaving the ordinary mean"),
         (WEIGHTED, f"{SOLVED} since w > 0, so b0 = ȳ - 3x̄"),
         (WEIGHTED, f"{SOLVED}\nCancelling the w leaves Σ(y - 3x)"),

@@ -176,6 +176,40 @@ ANSWERS = {
         "σ²Σ(k² + 2kd + d²)\n= σ²(Σk² + 2Σkd + Σd²)\n= σ²(1/Sxx + Σd²)\n≥ σ²/Sxx",
         ("1/Sxx + Σd²", "1/Sxx - Σd²"),
     ),
+    "side facts about a name of one's own": (
+        bank.find("slope-of-residuals"),
+        "let d_i = x_i - xbar\nΣd = 0, Σdy = Sxy, Σdx = Sxx\n(Σdy - b0 Σd - b1 Σdx)/Sxx\n"
+        "= (Sxy - 0 - b1 Sxx)/Sxx\n= Sxy/Sxx - b1 = beta1hat - b1",
+        ("Σd = 0", "Σd = n"),
+    ),
+    "names with accents": (
+        bank.find("open-the-square"),
+        r"Write \tilde x_i = x_i - \bar x and \tilde y_i = y_i - \bar y."
+        "\n"
+        r"\sum \tilde y_i^2 + b_1^2 \sum \tilde x_i^2 - 2 b_1 \sum \tilde x_i \tilde y_i"
+        "\n= Syy + b1^2 Sxx - 2 b1 Sxy",
+        (r"x_i - \bar x", r"x_i + \bar x"),
+    ),
+    "a letter for the question's number": (
+        WEIGHTED,
+        "b0 = Σw(y - λx)/Σw where λ = 3",
+        ("λ = 3", "λ = 2"),
+    ),
+    "a result after its reason": (
+        SLOPE,
+        f"{SPLIT}\nSince Σx² > 0, {SOLVED}",
+        ("b1 = (sum(x y) -", "b1 = (sum(x y) +"),
+    ),
+    "the start again, before the result": (
+        bank.find("slope-on-average"),
+        "E[Σky] = Σk E[y] = β₀Σk + β₁Σkx\nΣk = 0\n∴ E[β̂₁] = β₁",
+        ("E[β̂₁] = β₁", "E[β̂₁] = β₀"),
+    ),
+    "the other coefficient afterwards": (
+        Equation("ridge", "", answer="b1 = Sxy/(Sxx + 3)"),
+        "b1 = Sxy/(Sxx + 3)\nb0 = ȳ - b1 x̄",
+        ("ȳ - b1", "ȳ + b1"),
+    ),
     "a sentence that starts with a list of names": (
         SQUARE,
         "Σ(x² - 6x + 9)\nn, xbar and beta1hat are all constants\n= Σx² - 6Σx + 9n",

@@ -227,7 +227,7 @@ FOR_A_PERSON = {
             origin_slope="def origin_slope(x, y):\n    return load @ stretch / (load @ load)"
         ),
         "origin_slope",
-        "not sure",
+        "do not depend on its arguments",
     ),
     "corrected in the next cell": (
         lambda n, _: n.answer(origin_error="origin_error = 1").after(

@@ -107,7 +107,7 @@ def find_error(name: str, mistake: tasks.Mistake) -> FindError:
 
 
 @remembered
-def estimator(name: str, loss: Loss) -> Function:
+def estimator(name: str, loss: Loss, builds_on: str = "") -> Function:
     """Write the function of x and y, and of w if the loss has it, that minimises the loss."""
     if "b1" in loss.residual and loss.unknown == "b0":
         raise ValueError("This loss leaves the slope open, so the data alone do not settle b0.")
@@ -136,6 +136,7 @@ def estimator(name: str, loss: Loss) -> Function:
         name,
         f"{loss.words}\n\nWrite `{heading}`, which returns the best ${latex(loss.unknown)}$.",
         answer=function(solved),
+        builds_on=builds_on,
         data=weighted if loss.weight == "w_i" else samples,
         slips=[slip._replace(answer=function(slip.answer)) for slip in known.values()],
     )

@@ -12,6 +12,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+import numpy as np
+
 from olslab.grading.answers import POSED, STUDENT_ID
 from olslab.grading.marking.notebook import NotebookCell, read_cells
 from olslab.grading.sandbox import fingerprint
@@ -51,6 +53,12 @@ class Key:
     def partial_credit(self) -> bool:
         """Whether the set turns partial credit on."""
         return bool(self.variables.get("PARTIAL_CREDIT"))
+
+    @property
+    def sizes(self) -> list[int]:
+        """The lengths of the columns among the variables."""
+        columns = (v for v in self.variables.values() if isinstance(v, np.ndarray) and v.ndim == 1)
+        return sorted({len(column) for column in columns})
 
 
 @dataclass(frozen=True)

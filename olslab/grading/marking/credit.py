@@ -51,6 +51,12 @@ def is_of_another_version(question: Any, verdict: Judgement) -> bool:
     return len(asked & constants(*verdict.understood)) < len(asked) / 2
 
 
+def earlier_question(question: Any) -> str:
+    """The name of the question whose answer this one goes on from; empty if there is none."""
+    follows = question.follows if isinstance(question, Number) else None
+    return follows.earlier if follows else question.builds_on
+
+
 def followed_through(question: Any, questions: dict[str, Any], taken: dict[str, Any]) -> Any:
     """A question that also knows the number which follows from the student's earlier answer."""
     if not isinstance(question, Number) or not question.follows:

@@ -4,25 +4,23 @@ Whether a mark is final is decided from this evidence, in `olslab.grading.standi
 """
 
 import hashlib
-import io
 import json
 import keyword
 import re
 import tokenize
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal
 
-from olslab.exercises import Equation, Expression, Judgement, Number, Steps
+from olslab.exercises import Equation, Expression, Function, Judgement, Number, Steps
 from olslab.grading.answers import STUDENT_ID
+from olslab.grading.marking import meanings
 from olslab.grading.marking.assignment import Item
 from olslab.grading.marking.credit import credit, is_of_another_version
 from olslab.grading.marking.match_cells import Work
-from olslab.grading.marking.notebook import STUB_REMARK, NotebookCell
+from olslab.grading.marking.notebook import STUB_REMARK, NotebookCell, tokens_of
 from olslab.grading.marking.running import Run
-from olslab.symbolic import b0, b1
 
 Status = Literal[
     "correct", "wrong", "wrong-form", "blank", "undecided", "unreadable",  # from the judge
@@ -47,12 +45,16 @@ class Mark:
 
 @dataclass(frozen=True)
 class Evidence:
-    """A notebook and its run. `other_data` says that it did not make the key's data."""
+    """A notebook and its run. `other_data` says that it did not make the key's data.
+
+    `sizes` are the numbers of points in those data.
+    """
 
     work: Work
     run: Run
     other_data: bool
     partial_credit: bool = False
+    sizes: Sequence[int] = ()
 
     def essay(self, item: Item) -> Mark:
         """The state of a written answer."""
@@ -76,23 +78,26 @@ class Evidence:
         digest = "" if mark.status == "blank" else _digest([cell.text for cell in cells])
         return replace(mark, digest=digest)
 
-    def _judged(self, item: Item, question: Any, verdict: Judgement, doubts: list[str]) -> Mark:
-        """The mark for an answer that has a verdict. `doubts` count against a wrong one only."""
-        if verdict.status == "correct":
-            if verdict.doubtful and self.partial_credit:
-                doubt = "the result is right, but the judge is not sure that the working earns it"
-                return Mark("undecided", item.points, _message(verdict), [doubt])
-            return Mark("correct", item.points, _message(verdict))
+    def _right(self, item: Item, verdict: Judgement) -> Mark:
+        if verdict.doubtful and self.partial_credit:
+            doubt = "the result is right, but the judge is not sure that the working earns it"
+            return Mark("undecided", item.points, _message(verdict), [doubt])
+        return Mark("correct", item.points, _message(verdict))
+
+    def _refused(self, item: Item, question: Any, verdict: Judgement, doubts: list[str]) -> Mark:
+        """The mark for an answer whose verdict is not "correct"."""
         earned, account = 0.0, ""
         if not self.partial_credit:  # so its share of the way earns nothing
             verdict = replace(verdict, account="")
         elif is_of_another_version(question, verdict):
             verdict = replace(verdict, account="")
-            account = "These lines do not use the numbers in your question."
-            doubts.append("it works with other numbers than this student's version of the question")
+            account = "These lines lack most of the numbers that your question leads to."
+            doubts.append("it has other numbers than this student's version leads to")
         else:
             earned, account = credit(question, verdict, item.points)
-        if verdict.doubtful:
+        if verdict.doubtful and isinstance(question, Function):
+            doubts.append("its results are nearly right, or do not depend on its arguments")
+        elif verdict.doubtful:
             doubts.append("the judge is not sure about its form or its steps")
         if verdict.status == "undecided":
             return Mark("undecided", None, _message(verdict), doubts, verdict.slip)
@@ -102,14 +107,20 @@ class Evidence:
         self, item: Item, question: Any, verdict: Judgement | None, cells: list[NotebookCell]
     ) -> Mark:
         taken = self.run.answers.get(item.name, {})
+        if verdict and verdict.status == "correct":
+            return self._right(item, verdict)
         if verdict and verdict.status != "blank":
+            value = taken.get("value")
+            others = [p.cell for p in self.work.own if p.cell not in cells]
             doubts = [
-                *_misreadings(question, taken, cells),
-                *_other_meanings(question, verdict),
+                *meanings.slips_of_typing(question, value, cells),
+                *meanings.of_words(question, verdict, value),
+                *meanings.of_algebra(question, verdict, self.sizes),
+                *meanings.of_own_names(question, value, others),
                 *self._mishaps(item, question, taken, cells),
-                *self._unread(item, question, taken, cells),
+                *self._unread(item, question, verdict, value, cells),
             ]
-            return self._judged(item, question, verdict, doubts)
+            return self._refused(item, question, verdict, doubts)
         for error in (taken.get("error"), *(self.run.error(cell.text) for cell in cells)):
             if error:
                 message = f"The answer's code failed: {error!s:.300}"
@@ -145,6 +156,9 @@ class Evidence:
             yield f"{item.name} is given a value more than once"
         if any(cell.kind == "markdown" for cell in own if cell.sets(item.name)):
             yield f"a Markdown cell also gives {item.name}"
+        for name in sorted(set().union(*(cell.globals_of_functions for cell in cells))):
+            if sum(cell.times_set(name) for cell in own) > 1:
+                yield f"its function uses {name:.20}, which is given a value more than once"
         needed = {item.name}.union(*(cell.words for cell in cells if cell.is_python))
         for cell in reversed(own):  # follow the names back through the working
             if any(map(cell.sets, needed)) or cell in cells:
@@ -162,59 +176,27 @@ class Evidence:
             yield f"the notebook changes the data in {', '.join(names):.100} as it runs"
 
     def _unread(
-        self, item: Item, question: Any, taken: dict, cells: list[NotebookCell]
+        self, item: Item, question: Any, verdict: Judgement, value: Any, cells: list[NotebookCell]
     ) -> Iterator[str]:
         """Work on a question that the judge did not see, and that may finish or change it."""
         # A picture is a reason of its own to wait for a person.
         beside = [cell for cell in self.work.on(item) if cell not in cells and not cell.pictures]
-        if any(cell.kind != "code" or self.run.error(cell.text) for cell in beside):
+        lacks_steps = isinstance(question, Steps) and verdict.status == "wrong-form"
+        unread = [c for c in beside if lacks_steps or not c.is_python or self.run.error(c.text)]
+        if unread:
             yield "there is more work beside it, which the judge does not read"
-        text = taken.get("value")
-        if isinstance(question, Expression | Equation) and isinstance(text, str):
-            last_line = text.replace(STUB_REMARK.strip(), "").strip().rpartition("\n")[2]
-            if re.search(r"#.*[^\W\d]", last_line):
-                yield "its result has a comment, which the judge does not read"
+        if not isinstance(value, str):
+            return
+        text = value.replace(STUB_REMARK.strip(), "").strip()
+        last_line = text.rpartition("\n")[2]
+        if isinstance(question, Expression | Equation) and re.search(r"#.*[^\W\d]", last_line):
+            yield "its result has a comment, which the judge does not read"
+        elif lacks_steps and re.search(r"#.*[-+=(]", text):
+            yield "some of its working may be in comments, which the judge does not read"
 
 
 def _message(verdict: Judgement, account: str = "") -> str:
     return f"{verdict.handed_in()[:20_000]}\n\n{account}".strip()
-
-
-def _misreadings(question: Any, taken: dict, cells: list[NotebookCell]) -> Iterator[str]:
-    """Slips of typing that leave valid Python with another meaning."""
-    tokens = [token for cell in cells if cell.is_python for token in _tokens(cell.text)]
-    tokens = [token for token in tokens if token.type not in (tokenize.COMMENT, tokenize.NL)]
-    if any(token.exact_type == tokenize.CIRCUMFLEX for token in tokens):
-        yield "^ stands in Python code, where it is not a power"
-    if isinstance(question, Expression | Equation | Steps):
-        if any(one.type == other.type == tokenize.STRING for one, other in pairwise(tokens)):
-            yield "a comma may be missing between two lines"
-        value = taken.get("value")
-        parts = value if isinstance(value, list) else [value]
-        if any(isinstance(part, int | float) for part in parts):
-            yield "Python made a number of it, so quotes may be missing"
-
-
-def _other_meanings(question: Any, verdict: Judgement) -> Iterator[str]:
-    """Why algebra that was refused may be right as the student meant it."""
-    is_one_line = isinstance(question, Expression | Equation) and bool(verdict.understood)
-    is_true = verdict.status == "wrong-form"
-    if is_one_line and is_true and question.lacks_only_the_form(verdict.understood[-1]):
-        yield "it is true, but not in the form asked for"
-    reached = verdict.reached
-    if reached and reached != verdict.understood[-1] and not question.unfinished(reached):
-        yield "it reaches the result and then goes on, perhaps with the student's own data"
-    if verdict.status != "wrong" or not isinstance(question, Expression | Equation | Steps):
-        return
-    for coefficient in (b0, b1):
-        is_used = any(line.has(coefficient) for line in verdict.understood)
-        if is_used and not question.posed.has(coefficient) and not verdict.slip:
-            yield f"as read, it uses {coefficient}, which may be a number that the question gives"
-
-
-def _tokens(code: str) -> Iterator[tokenize.TokenInfo]:
-    with suppress(tokenize.TokenError, SyntaxError):
-        yield from tokenize.generate_tokens(io.StringIO(code).readline)
 
 
 def _has_prose(cell: NotebookCell) -> bool:
@@ -222,7 +204,7 @@ def _has_prose(cell: NotebookCell) -> bool:
     if not cell.is_python or cell.sets(STUDENT_ID):
         return cell.kind == "markdown"
     for line in cell.text.replace(STUB_REMARK.strip(), "").splitlines():
-        tokens = [] if line.startswith(("%", "!")) else list(_tokens(line))
+        tokens = [] if line.startswith(("%", "!")) else list(tokens_of(line))
         if any(_FOUR_WORDS.search(token.string) for token in tokens):  # a comment or a string
             return True
         words = [t.type == tokenize.NAME and not keyword.iskeyword(t.string) for t in tokens]

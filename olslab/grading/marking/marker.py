@@ -9,7 +9,7 @@ from typing import Any
 from olslab.exercises import Number, Steps
 from olslab.grading import answers
 from olslab.grading.marking.assignment import Assignment, Item, Key
-from olslab.grading.marking.credit import followed_through
+from olslab.grading.marking.credit import earlier_question, followed_through
 from olslab.grading.marking.evidence import Evidence, Mark
 from olslab.grading.marking.feedback import Json, marked_notebook, model_answer
 from olslab.grading.marking.match_cells import Step, Work, plan
@@ -38,6 +38,10 @@ class Marker:
         key = assignment.key("")
         self.common = key.questions
         for name, question in self.common.items():
+            if earlier_question(question) not in ("", *self.common):
+                raise ValueError(
+                    f"{name} builds on {earlier_question(question)}, which is not set."
+                )
             try:
                 question.check_key()
             except Exception as error:
@@ -58,16 +62,16 @@ class Marker:
         student_id = answers.tidy_id(run.answers.get(answers.STUDENT_ID, {}).get("value"))
         key = self.assignment.key(student_id)
         other_data = any(key.checksums[cell] != checksums for cell, checksums in run.checksums)
-        evidence = Evidence(work, run, other_data, key.partial_credit)
-        marks = {}
+        evidence = Evidence(work, run, other_data, key.partial_credit, key.sizes)
+        marks: dict[str, Mark] = {}
         for item in self.assignment.items:
-            mark = evidence.essay(item) if item.written else self._mark(item, key, evidence)
+            mark = evidence.essay(item) if item.written else self._mark(item, key, evidence, marks)
             marks[item.name] = replace(mark, out_of=item.points)
         page = marked_notebook(work, marks, run, key.posed)
         page["metadata"]["student_id"] = student_id
         return Marked(student_id, marks, page)
 
-    def _mark(self, item: Item, key: Key, evidence: Evidence) -> Mark:
+    def _mark(self, item: Item, key: Key, evidence: Evidence, above: dict[str, Mark]) -> Mark:
         question, taken = key.questions[item.name], evidence.run.answers
         if _same(question, self.common[item.name]):  # whose key is proved already
             question = self.common[item.name]
@@ -77,6 +81,11 @@ class Marker:
         mark = evidence.answer(item, question, verdict)
         if mark.status == "correct":
             return mark
+        earlier = earlier_question(question)
+        is_carried = earlier in above and above[earlier].status == mark.status == "wrong"
+        if is_carried and key.partial_credit and not mark.points:
+            doubt = f"it may follow rightly from the wrong answer to {earlier}"
+            mark = replace(mark, doubts=[*mark.doubts, doubt])
         return replace(mark, model=model_answer(self.assignment, item, key))
 
     def failures(self) -> list[str]:

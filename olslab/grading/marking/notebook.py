@@ -2,8 +2,12 @@
 
 import ast
 import hashlib
+import io
 import json
 import re
+import tokenize
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -15,6 +19,7 @@ MOST_CELLS = 2000
 WRITTEN_STUB = "YOUR ANSWER HERE"
 STUB_REMARK = "  # your answer, in place of the dots"
 _ANSWER_MAGIC = re.compile(r"""^[ \t]*%%answer[ \t"']+(\w+)""", re.MULTILINE)
+_TEXT_MAGIC = re.compile(r"^[ \t]*%%(?:answer|proofread|latex|markdown|html)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -69,8 +74,22 @@ class NotebookCell:
 
     @property
     def is_python(self) -> bool:
-        """Whether the cell holds Python, and not Markdown or the plain lines of `%%answer`."""
-        return self.kind == "code" and not _ANSWER_MAGIC.search(self.text)
+        """Whether the cell holds Python, and not Markdown or plain lines, as under `%%answer`."""
+        return self.kind == "code" and not _TEXT_MAGIC.search(self.text)
+
+    @property
+    def globals_of_functions(self) -> set[str]:
+        """The names that its functions use, and do not give a value themselves."""
+        try:
+            tree = ast.parse(self.text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return set()
+        functions = (f for f in ast.walk(tree) if isinstance(f, ast.FunctionDef | ast.Lambda))
+        nodes = [node for function in functions for node in ast.walk(function)]
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        local = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        local |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+        return {name.id for name in names} - local
 
     def times_set(self, name: str) -> int:
         """How often the text seems to give `name` a value. It need not be valid Python.
@@ -94,6 +113,12 @@ class NotebookCell:
     def names_set(self) -> list[str]:
         """The names to which the text seems to give a value."""
         return sorted(filter(self.sets, self.words))
+
+
+def tokens_of(code: str) -> Iterator[tokenize.TokenInfo]:
+    """The tokens of some Python, as far as it can be read."""
+    with suppress(tokenize.TokenError, SyntaxError):
+        yield from tokenize.generate_tokens(io.StringIO(code).readline)
 
 
 def read_cells(content: bytes, keep_empty: bool = False) -> list[NotebookCell]:

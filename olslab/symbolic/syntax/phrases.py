@@ -105,7 +105,7 @@ RUNS_ON = re.compile(
     re.MULTILINE,
 )
 BECAUSE = re.compile(
-    rf"∵|\\because\b|{TEXT}(?:{REASON}|as|by)\s*\}}|{REASON}\s|(?:as|by)\s+(?=[^-+*/^=\s].*=)"
+    rf"∵|\\because\b|{TEXT}(?:{REASON}|as|by)\s*\}}|{REASON}\s|(?:[Aa]s|by)\s+(?=[^-+*/^=\s].*=)"
 )
 CONDITION = re.compile(r"(?i)\b(?:unless|provided|only (?:if|when))\b")
 RECALLING = re.compile(r"(?i)\b(?:but|recall|note|notice|remember|know)\b")

@@ -85,7 +85,7 @@ def _statements(line: Side) -> Iterator[Row]:
             if kind == "pause" and not (signs and _starts_a_statement(text, signs[-1], found)):
                 continue
             yield _row(line, start, found.start(), signs, lead)
-            lead, start = _opening(text, place, _lead(found))
+            lead, start = _opening(text, place, _lead(found, lead))
             place, signs = start, []
     yield _row(line, start, end, signs, lead)
 
@@ -136,9 +136,11 @@ def _starts_a_statement(text: str, sign: re.Match[str], pause: re.Match[str]) ->
     return bool(has_right_side and re.match(whole, following))
 
 
-def _lead(joint: re.Match[str]) -> Lead:
+def _lead(joint: re.Match[str], before: Lead) -> Lead:
     if re.search(rf"\b{DEFINING}\b", joint[0]):
         return "given"
+    if joint["pause"] and before == "since":  # as in "Since n ≠ 0, b₀ = …"
+        return "so"
     return "and" if joint["pause"] or re.search(r"\band\b", joint[0]) else "so"
 
 

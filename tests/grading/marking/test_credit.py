@@ -19,11 +19,13 @@ SPLIT = "sum(x y) - 45 sum(x) - b1 sum(x^2) = 0"
 SCRIPTS = tomllib.loads(Path(__file__).with_name("scripts.toml").read_text(encoding="utf-8"))
 
 
-def mark_of(assignment, name, source):
-    """The mark for one answer, in a notebook that holds no other."""
+def mark_of(assignment, name, source, *below):
+    """The mark for one answer, in a notebook that holds no other. Cells may stand below it."""
     marker = Marker(assignment, sandboxed=False, private=[], seconds=20)
     cells = with_answers(assignment, MODEL_ID, {name: source})
     kept = [c for c in cells if c.role == "setup" or c.name in ("student_id", f"{name}_answer")]
+    after = [cell.name for cell in kept].index(f"{name}_answer") + 1
+    kept[after:after] = [NotebookCell("code", text) for text in below]
     return marker.mark(recognise(assignment, kept)).marks[name]
 
 
@@ -97,6 +99,60 @@ def test_a_classmates_derivation_earns_nothing_and_waits_for_a_person():
 )
 def test_algebra_that_is_right_as_it_was_meant_waits_for_a_person(name, lines, doubt):
     assert doubt in mark_of(shipped("ps1"), name, f"%%answer {name}\n{lines}").doubts[0]
+
+
+TOTAL = "%%answer total_steps\n{}10 Sxy + 10 n xbar ybar - 10 n xbar + 90 n ybar - 90 n"
+EXPANDED = "sum(10 x y - 10 x + 90 y - 90)"
+RIDGE = """def ridge_line(x, y):
+    d = x - x.mean()
+    b1 = (d @ (y - y.mean()) + 3 * k) / (d @ d + k)
+    return {}
+k = 36"""
+LINE = "y.mean() - b1 * x.mean(), b1"
+VARIANCE = "%%answer rival_variance\nsigma^2 Sxx / (45 + Sxx)^2"
+BIAS = "%%answer rival_bias\n({} xbar (beta0 - 16) - 45 beta1) / (45 + sum(x^2))"
+
+
+@pytest.mark.parametrize(
+    ("set_name", "name", "cells", "doubt"),
+    [
+        ("ps2", "total_steps", [TOTAL.format(f"# {EXPANDED}\n")], "in comments"),
+        ("ps2", "total_steps", [TOTAL.format(""), f"%%proofread\n{EXPANDED}"], "more work beside"),
+        ("ps2", "total_steps", [TOTAL.format(""), f"# {EXPANDED}"], "more work beside"),
+        ("ps2", "ridge_line", [RIDGE.format(f"np.round([{LINE}], 3)")], "nearly right"),
+        ("ps2", "ridge_line", [RIDGE.format(f"{LINE}, d @ d")], "nearly right"),
+        ("ps2", "ridge_line", [RIDGE.format(LINE), "for k in 1, 2: pass"], "function uses k"),
+        ("ps2", "ridge_slope", ["%%answer ridge_slope\nb1 = (Sxy + 36x3)/(Sxx + 36)"], "times"),
+        ("ps2", "ridge_units", ["%%answer ridge_units\nb -> 0 so c"], "right option's letter"),
+        ("ps2", "false_line", ["%%answer false_line\nthe third step"], "counts steps"),
+        ("ps3", "rival_variance", [VARIANCE, "%%answer rival_bias\nSxx = Σx²\n0"], "uses Sxx"),
+        ("ps3", "rival_bias", [BIAS.format(20)], "right for n = 20"),
+    ],
+)
+def test_work_that_may_be_right_waits_for_a_person(set_name, name, cells, doubt):
+    assert doubt in "; ".join(mark_of(shipped(set_name), name, *cells).doubts)
+
+
+@pytest.mark.parametrize(
+    ("set_name", "name", "cells"),
+    [
+        ("ps2", "total_steps", [TOTAL.format("# the result\n")]),
+        ("ps2", "ridge_line", [RIDGE.format("y.mean(), b1"), "b1 = d = 0"]),
+        ("ps2", "ridge_units", ["%%answer ridge_units\nb, as the penalty fades"]),
+        ("ps3", "rival_variance", [VARIANCE, "%%answer rival_bias\nbias = 0"]),
+        ("ps3", "rival_bias", [BIAS.format(19)]),
+    ],
+)
+def test_work_that_is_plainly_wrong_does_not_wait(set_name, name, cells):
+    mark = mark_of(shipped(set_name), name, *cells)
+    assert (mark.points, list(mark.doubts)) == (0, [])
+
+
+@pytest.mark.parametrize(("number", "is_held"), [(108, False), (5, True)])
+def test_a_wrong_answer_waits_if_the_one_that_it_builds_on_is_wrong(number, is_held):
+    slope = f"%%answer ridge_slope\nb1 = (Sxy + {number})/(Sxx + 36)"
+    leftover = "%%answer ridge_leftover\nSxy - Sxx (Sxy + 5)/(Sxx + 36)"
+    assert bool(mark_of(shipped("ps2"), "ridge_leftover", leftover, slope).doubts) == is_held
 
 
 def test_an_answer_may_begin_with_the_sum_that_is_asked_for():
