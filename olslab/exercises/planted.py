@@ -27,8 +27,10 @@ SAYS_OTHERWISE = (
 )
 # In the reason, these clear the line or blame another.
 TURNS_ELSEWHERE = rf"^\W*(?:this is )?{CLEARED}\W*$|\b(?:next|following|last) (?:line|step|one)\b"
-# The step from one line to another, as in "from line 3 to line 4" and "between 3 and 4".
-STEP = re.compile(r"(?:between (?:lines? )?(\d) and|\b(\d) ?(?:to|[-=]>|[→⇒])) ?(?:line )?(\d)\b")
+# The step from one line to another, as in "from line 3 to 4". A bare "3 to 4" may be a range.
+STEP = re.compile(
+    r"(?:between lines (\d) and|(?:from|line) (\d) to|\b(\d) ?(?:[-=]>|[→⇒])) ?(?:line )?(\d)\b"
+)
 ONE_LINE = "Give the number of one line, such as 2."
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 CARDINALS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
@@ -121,8 +123,8 @@ def _line_named(text: str) -> str:
 
 
 def _end_of_step(step: re.Match[str]) -> str:
-    is_one_step = int(step[1] or step[2]) + 1 == int(step[3])
-    return step[3] if is_one_step else step[0]
+    start, end = filter(None, step.groups())
+    return end if int(start) + 1 == int(end) else step[0]
 
 
 def _places(text: str) -> list[str]:
