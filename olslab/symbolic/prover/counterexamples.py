@@ -95,7 +95,7 @@ class Search:
                         fails = undefined
                     else:
                         fails = _truth(left, right, claim.relation) is False
-                    if fails and _admissible(on):
+                    if fails and _admissible(on) and self.errors_keep_the_bounds(on):
                         return self.witness(on, left, right)
         return None
 
@@ -128,25 +128,22 @@ class Search:
                                 yield on
                 self.budget.spend()
 
-    def cases(self, size: int) -> Iterator[tuple[Comparison, Scope]]:
-        """A given with a free index is to hold at every index."""
-        for fact in self.givens.facts:
-            for at in product(range(1, size + 1), repeat=len(fact.indices)):
-                yield fact, dict(zip(fact.indices, at, strict=True))
-
     def givens_hold(self, on: Evaluator) -> bool:
         for name in self.givens.constants:
             on.of(name, {})
-        truths = (
-            _truth(on.of(fact.left, scope), on.of(fact.right, scope), fact.relation)
-            for fact, scope in self.cases(on.sample.n)
-        )
-        return all(truths) and _admissible(on)
+        return _all_hold(self.givens.facts, on) and _admissible(on)
+
+    def errors_keep_the_bounds(self, on: Evaluator) -> bool:
+        """Whether a given such as yᵢ > 0 holds in every outcome of the witness's coin tosses."""
+        bounds = self.givens.bounds_on_y
+        if not (bounds and on.tossed):
+            return True
+        return all(_all_hold(bounds, outcome) for _, outcome in on.outcomes(max(on.tossed)))
 
     def targets(self, sample: Sample) -> list[Target]:
         """How to bend a random data set until it meets the givens, one number for each."""
         targets: list[Target] = []
-        for fact, scope in self.cases(sample.n):
+        for fact, scope in _cases(self.givens.facts, sample.n):
             trial = Evaluator(self.meanings, self.budget, sample)
             left, right = trial.of(fact.left, scope), trial.of(fact.right, scope)
             if fact.relation != "=" and _truth(left, right, fact.relation):
@@ -215,6 +212,20 @@ class Search:
         size = "σ" if N.EQUAL_VARIANCE in self.assuming else "sᵢ"
         apart = N.UNCORRELATED in self.assuming
         return f"{centre}± {size}, {'each by its own' if apart else 'all by one'} coin toss"
+
+
+def _cases(facts: Sequence[Comparison], size: int) -> Iterator[tuple[Comparison, Scope]]:
+    """A given with a free index is to hold at every index."""
+    for fact in facts:
+        for at in product(range(1, size + 1), repeat=len(fact.indices)):
+            yield fact, dict(zip(fact.indices, at, strict=True))
+
+
+def _all_hold(facts: Sequence[Comparison], on: Evaluator) -> bool:
+    return all(
+        _truth(on.of(fact.left, scope), on.of(fact.right, scope), fact.relation)
+        for fact, scope in _cases(facts, on.sample.n)
+    )
 
 
 def _value(on: Evaluator, expr: Expr) -> Any:

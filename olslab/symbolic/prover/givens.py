@@ -110,7 +110,7 @@ class Givens:
         for name in meanings.keys() - N.DEFINITIONS.keys():
             meanings[name] = Flattener(meanings).scalar(meanings[name])
         facts = givens.entries(Statement(tuple(chains)))
-        facts = [fact for fact in facts if fact.relation != "=" or not givens._models(fact)]
+        facts = [rest for fact in facts for rest in givens._beyond_the_model(fact)]
         if N.x in givens.definitions:
             facts.append(SPREAD)
         if VARIANCE in givens.model:
@@ -137,13 +137,28 @@ class Givens:
         self.definitions[name] = _at_i_and_j(right, list(letters))
         return True
 
+    def _beyond_the_model(self, fact: Comparison) -> list[Comparison]:
+        """Add what a given says of the errors to the model, and return what else it says."""
+        if fact.relation != "=":
+            return [fact]
+        left, right = (fact.right, fact.left) if fact.right.has(*N.MOMENTS) else fact.ordered
+        is_a_deviation = left.is_Pow and left.exp == S.Half and isinstance(left.base, N.Var)
+        if is_a_deviation and self._models(Comparison(left.base, right**2)):
+            return [Comparison(right, S.Zero, "≥", fact.source)]
+        if pair := _correlated_errors(left):
+            first, second = (VARIANCE[error.indices] for error in pair)
+            if self._models(Comparison(N.Cov(*pair), right * sympy.sqrt(first * second))):
+                return [Comparison(side, S.One, "≤", fact.source) for side in (right, -right)]
+        return [] if self._models(fact) else [fact]
+
     def _models(self, fact: Comparison) -> bool:
         """Add what this equation says of every error's mean, variance or covariances, if so."""
         left, right = (fact.right, fact.left) if errors_in(fact.right) else fact.ordered
         errors = errors_in(left)
         # In yᵢ = … + εᵢ, the other terms are the true line.
         if isinstance(left, Indexed) and left.base == N.y and N.eps[left.indices] in right.args:
-            rest = [term for term in right.args if term != N.eps[left.indices]]
+            rest = list(right.args)
+            rest.remove(N.eps[left.indices])
             errors, right = [left] if right.is_Add else [], trees.add(rest)
         letters = list(dict.fromkeys(error.indices[0] for error in errors))
         if not letters or set(letters) != trees.free_indices(sympy.Tuple(left, right)):
@@ -165,7 +180,8 @@ class Givens:
         self.model[part] = value
         if part == LINE:
             self.definitions[N.eps] = trees.subtract(N.y[N.i], value)
-        if part == COVARIANCE and value.has(sympy.KroneckerDelta):  # it covers i = j too
+        is_a_matrix = fact.source is not None and shape(fact.source.left) != (1, 1)
+        if part == COVARIANCE and (is_a_matrix or value.has(sympy.KroneckerDelta)):  # i = j too
             self.model.setdefault(VARIANCE, reindexed(value, {N.j: N.i}))
         return True
 
@@ -200,6 +216,12 @@ class Givens:
         """The defined names that depend on the errors."""
         used = {name: set(names_in(name, self.definitions)) for name in self.definitions}
         return frozenset(name.name for name in used if used[name] & {N.y, N.y0})
+
+    @cached_property
+    def bounds_on_y(self) -> list[Comparison]:
+        """The inequalities that depend on the errors, and so must hold however those fall."""
+        bounds = [fact for fact in self.facts if fact.relation not in "=≠"]
+        return [b for b in bounds if {N.y, N.y0} & set(names_in(b.difference, self.definitions))]
 
     @cached_property
     def signs(self) -> dict[Expr, bool]:
@@ -278,6 +300,15 @@ def _at_i_and_j(expr: Expr, letters: list[Symbol]) -> Expr:
 def _mean_at(entry: Indexed, index: Symbol) -> Expr:
     """The mean of y or of ε, whichever this is an entry of."""
     return ERROR_MEAN[index] + (LINE[index] if entry.base == N.y else 0)
+
+
+def _correlated_errors(expr: Expr) -> list[Indexed]:
+    """The two entries of ε or y of which this is the correlation, if it is one."""
+    for covariance in expr.atoms(N.Cov):
+        u, v = covariance.args
+        if expr.is_Mul and sympy.Mul(*expr.args) == covariance / sympy.sqrt(N.Var(u) * N.Var(v)):
+            return errors_in(covariance) if u != v else []
+    return []
 
 
 def errors_in(moment: Expr) -> list[Indexed]:

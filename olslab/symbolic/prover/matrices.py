@@ -209,7 +209,10 @@ class Flattener:
         expr = self.unhidden(expr, set(variables))
         if sum(1 for _ in sympy.preorder_traversal(expr)) > MAX_NODES // len(variables) ** 2:
             raise Undecided("it is too large to differentiate")
-        return sympy.diff(expr, *variables).replace(_Mean, N.E)
+        slope = sympy.diff(expr, *variables)
+        if expr.has(sympy.log):  # 1/t is the derivative of log t only where log t has a value
+            slope = sympy.Add(slope, sympy.Mul(S.Zero, expr, evaluate=False), evaluate=False)
+        return slope.replace(_Mean, N.E)
 
     def unhidden(self, expr: Basic, variables: set[Symbol]) -> Basic:
         """Open each name that hides a variable. What is given of b₀ comes after the derivative."""

@@ -18,7 +18,7 @@ from olslab.symbolic.prover.counterexamples import Search, Witness
 from olslab.symbolic.prover.expectations import WithExpectations
 from olslab.symbolic.prover.givens import MODEL, SPREAD, TRUE_LINE, Comparison, Givens, errors_in
 from olslab.symbolic.prover.implication import Facts
-from olslab.symbolic.prover.interpreter import COVARIANCE, ERROR_SIZE, Budget, Impossible
+from olslab.symbolic.prover.interpreter import COVARIANCE, ERROR_SIZE, VARIANCE, Budget, Impossible
 from olslab.symbolic.prover.matrices import names_in
 from olslab.symbolic.prover.polynomials import OutOfUnknowns
 from olslab.symbolic.prover.products import factors_of_any_sign, not_covered
@@ -32,6 +32,7 @@ STANDING = [SPREAD, Comparison(N.SSE, S.Zero, "≥")]
 EXAMPLE_STEPS = 25_000  # for data sets that meet the givens, sought even where no witness is
 EXAMPLES = 8  # on which an inequality's moves are tried out
 RING_SIZES = (16, 40, 100)  # a proof starts again in the next when it runs out of unknowns
+NO_SUCH_ERRORS = "no errors were found that have the given variances and covariances"
 Claims = Sequence[Comparison]
 
 
@@ -63,11 +64,11 @@ class Setting:
         bare = cls(replace(givens, facts=()), frozenset(kept))
         facts = [fact for fact in givens.facts if not bare._restates(fact)]
         kept -= {assumption for fact in facts for assumption in bare._replaced_by(fact)}
-        if COVARIANCE in givens.model:  # not every table of numbers can be the covariances
-            facts.append(Comparison(N.Var(N.total(N.eps[N.i])), S.Zero, "≥"))
         setting = cls(bare.givens.also(facts), frozenset(kept))
         if why_not := setting._beyond_products(given.sides):
             raise ValueError(f"A given cannot be used: {why_not}.")
+        if COVARIANCE in givens.model:  # not every table of numbers can be the covariances
+            setting = setting._with([Comparison(N.Var(N.total(N.eps[N.i])), S.Zero, "≥")])
         checked = setting._with(givens.covariance_bounds(kept))
         trivial = not (checked.givens.facts or givens.constants)
         cause = "" if trivial or checked._search(EXAMPLE_STEPS).meets([]) else checked._conflict()
@@ -213,9 +214,19 @@ class Setting:
             return Verdict("undecided", reason=doubt)
         if not verdict or not self._random(claims):
             return verdict
+        if self._may_be_empty(claims):
+            return Verdict("undecided", reason=NO_SUCH_ERRORS)
         if len(verdict.forms) == len(claims):  # what is shown must hold without them too
             attempt = partial(self._prove_line, Statement.together(verdict.forms))
         return replace(verdict, find_assumptions=cache(partial(self._needed_by, attempt)))
+
+    def _may_be_empty(self, claims: Claims) -> bool:
+        """Whether an inequality may have been proved from covariances that no errors can have."""
+        is_modelled = self.givens.model.keys() & {VARIANCE, COVARIANCE}
+        has_inequality = any(claim.relation != "=" for claim in claims)
+        return (
+            bool(is_modelled) and has_inequality and not self._search(EXAMPLE_STEPS).meets(claims)
+        )
 
     def _beyond_products(self, sides: Iterable[Expr]) -> str:
         """Why the products among these cannot be taken by their logarithms. Empty if they can."""

@@ -48,7 +48,8 @@ POWER_FIRST = re.compile(r"\^\{?(\d)\}?(?=_)")  # as in x^2_i
 ABOUT_MATRICES = re.compile(
     rf"(?<![{LOSSES}])(?:{TRANSPOSE}|’)(?!(?:[st]|ll|re|ve)\b)|{BOLD}|vec|tr(?:ace)?\}}?\s*\(|‖|\\\||Vert"
     r"|\\(?:mathbf|boldsymbol|bm)\W*[XHIybe]\b(?!_)|[′ᵀ]|\\top|\\intercal|\\prime|\^\{?\\\w+\{T"
-    rf"|(?<![A-Z_{{])(?<![rvE}}][(\[])(?:X|I(?! ?[a-z]{{2}}|[fnst]\b))(?![_\[\dA-Zi{BAR}]|bar)"
+    rf"|(?<![A-Z_{{])(?<![rvE}}][(\[])(?:X|\bH\b|I(?! ?[a-z]{{2}}|[fnst]\b))"
+    rf"(?![_\[\dA-Zi{BAR}]|bar)"
 )
 W_AS_UNKNOWN = re.compile(r"(?:\bd|∂|partial |hat\W)w\b(?!\}?_)|\bw\^\{?\*(?!\}?_)")
 CAPITAL_X = re.compile(rf"X(?:_?\{{?i|ᵢ|{BAR}|bar)|(?:bar|overline)\s*\{{?X")
@@ -227,7 +228,8 @@ def _is_vector(name: Spelling, choices: Choices) -> bool:
     if "vec" in name.accents:
         return True
     has_matrices = ABOUT_MATRICES.search(re.sub(r"\\(?:bar|overline)\s*\{?X", "", choices.context))
-    return bool(has_matrices) and choices.pick("vectors", [Option(True), Option(False)])
+    as_number = Option(False, f"{name.key} is taken as a number." if name.key in ("H", "I") else "")
+    return bool(has_matrices) and choices.pick("vectors", [Option(True), as_number])
 
 
 def _unindexed(stem: str, in_sum: bool, choices: Choices) -> Any:

@@ -156,6 +156,47 @@ def test_the_factors_of_a_product_are_not_assumed_to_be_positive():
         judged("xbar = 0", "prod(x_i) = 0")
 
 
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        ("Var(ybar) = sigma^2 (1 + (n - 1) rho)/n", "Cor(eps_i, eps_j) = rho", "proved"),
+        ("Var(eps_i) = sigma^2", "Cor(eps_i, eps_j) = rho", "proved"),
+        ("Var(ybar) = sigma^2/n", "Cor(eps_i, eps_j) = rho", "refuted"),
+        ("Var(y0) = 4", "SD(eps_i) = 2", "proved"),
+        ("Var(y0) = 2", "SD(eps_i) = 2", "refuted"),
+        ("Var(eps_i) = sigma^2 h_i", "Var(ε) = sigma^2 H", "proved"),
+        ("Var(eps_i) = sigma^2", "Var(ε) = sigma^2 X X'", "refuted"),
+        ("Var(y_i) = sigma^2", "y_i = beta0 + beta1 x_i + eps_i + eps_i", "undecided"),
+    ],
+)
+def test_other_ways_to_give_a_model_of_the_errors(claim, given, status):
+    assert S.prove(claim, given=[given]).status == status
+
+
+def test_the_errors_of_a_witness_keep_a_given_bound():
+    assert judged("E(y_i) > 0", "y_i > 0").status != "refuted"
+    assert judged("Var(eps_i) <= 1", "abs(eps_i) <= 1").status != "refuted"
+    assert judged("Var(beta1hat) = sigma^2/n", "Syy > 0").status == "refuted"
+
+
+def test_no_inequality_is_proved_from_an_impossible_variance():
+    model = "Var(eps_i) = sigma^2 x_i"
+    assert not S.prove("Var(y0) < 0", given=[model, "x0 = -1"])
+    assert S.prove("Var(y0) > 0", given=[model, "x0 = 1"])
+
+
+def test_a_derivative_has_a_value_only_where_its_logarithm_has():
+    assert judged("diff(ln(a), a) > 0").status != "refuted"
+    assert not judged("diff(ln(a), a) = 1/a", "a < 0")
+    assert judged("diff(ln(a), a) = 1/a", "a > 0")
+
+
+def test_the_hat_matrix_needs_no_other_matrix_beside_it():
+    assert S.prove("H^2 = H")
+    assert S.prove("Var(yhat) = sigma^2 H")
+    assert "H is taken as a number." in S.prove("H/H = 1").notes
+
+
 def test_any_unused_name_can_be_defined():
     total = sympy.Symbol("Q")
     given = [sympy.Eq(total, S.total((S.y[S.i] - S.b0 - S.b1 * S.x[S.i]) ** 2))]
