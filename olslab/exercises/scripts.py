@@ -13,6 +13,7 @@ from olslab.exercises.second_thoughts import CONCLUSION, refuse_a_hedge, refuse_
 from olslab.exercises.side_facts import OWN_LABEL, aside_at, is_a_side_fact, restates_the_loss
 from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.syntax import (
+    WORD,
     Choices,
     Doubt,
     Option,
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 MAX_LINES = 25
 NAMES_THE_ANSWER = re.compile(r"[^-+/]*(?:[Vv]ar|Cov|E\s*[(\[]|[Bb]ias)")
+# As in "the bias is 2(β₀ − 1)", but not in "the bias is not 0" or "β₁ is a constant".
+GIVES_A_VALUE = re.compile(rf"\b(?:is|be|comes to|other words),? +(?!{WORD}|a {WORD})(.+)")
 WORDS_PASSED = "A line of words is passed over."
 
 
@@ -131,7 +134,7 @@ class Script:
         if row.leads_on or (is_named_value and not count_words(row.sides[-1].text)):
             return False
         words = row.sides[0].text
-        may_answer = row.may_amend or " " not in words or CONCLUSION.search(words)
+        may_answer = row.may_amend or " " not in words or _gives_a_result(row)
         if all(in_words[place:]) and may_answer:
             return False  # it may be the answer itself, or a change to it
         passed_over = Option(True, WORDS_PASSED)
@@ -144,6 +147,13 @@ class Script:
             return False
         choices = Choices(self.context)
         return all(is_a_side_fact(row, question, choices, OwnNames()) for row in equations)
+
+
+def _gives_a_result(sentence: Row) -> bool:
+    """Whether a sentence states a value. Without "so", one such as "the sum is 0" is a reason."""
+    words = sentence.sides[0].text
+    value = GIVES_A_VALUE.search(words)
+    return bool(CONCLUSION.search(words) or (value and (value[1] != "0" or sentence.lead == "so")))
 
 
 def _runs_on(row: Row, above: Line, choices: Choices) -> bool:

@@ -59,7 +59,7 @@ def aside_at(
     if len(row.sides) == 1:
         may_be_words = row.opens_a_sentence and place < len(parts) - 1
         return [row] if may_be_words and choices.pick(("aside", place), EITHER) else []
-    if _is_a_clause(row):
+    if _is_a_clause(row) or _adds_a_definition(parts[place - 1], row):
         return [row] if choices.pick(("clause", place), EITHER[::-1]) else []
     if place == 0 and not row.is_reason and len(chain) > 1:
         return []  # the chain has no other line to go on from
@@ -82,6 +82,13 @@ def _is_a_clause(row: Row) -> bool:
     before = row.sides[0].source[: row.sides[0].start]
     is_concluded = re.search(rf"{WORD},[ $]*\Z", before[-40:])  # "since they cancel, b₀ = …"
     return row.lead in ("given", "since", "if") and is_one_equation and not is_concluded
+
+
+def _adds_a_definition(above: Row | Statement, row: Row) -> bool:
+    """Whether a row is the second of "where ȳ = … and x̄ = …"."""
+    if not (isinstance(above, Row) and above.lead == "given" and row.lead == "and"):
+        return False
+    return len(row.sides) == 2 and above.sides[-1].gap_to(row.sides[0]).strip(" $,") == "and"
 
 
 def is_a_side_fact(row: Row, question: "Algebra", choices: Choices, own: OwnNames) -> bool:

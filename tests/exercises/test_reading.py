@@ -82,6 +82,11 @@ def judge(name, answer):
         ("add-the-deviations", "**Step 1.** $Σx - Σx̄$\n**Step 2.** $n x̄ - n x̄$\nthe total is 0"),
         ("add-the-deviations", "Σx - n x̄\nwe know Σx = n x̄\nn x̄ - n x̄ = 0"),
         ("price-of-height", "Σd² - 2cΣd + nc²\nSince Σd = 0, we get Σd² + nc²"),
+        ("sxx-shortcut", "Σx² - 2x̄Σx + n x̄²   (FOIL)\nSo the sum is Σx² - n x̄²"),
+        ("sxx-shortcut", "From question 4, Σx² - 2x̄Σx + n x̄² = Σx² - n x̄²"),
+        ("sxx-shortcut", "Σx² - 2n x̄² + n x̄²   add and subtract x̄\nΣx² - n x̄²"),
+        ("sxx-shortcut", "Σx² - n x̄²\nThis can be written as Σx² - x̄ n x̄"),
+        ("solve-for-intercept", "n b0 = Σy - b1 Σx\nb0 = ȳ - b1 x̄, where ȳ = Σy/n and x̄ = Σx/n"),
         ("matrix-normal-equations", "X'(y - Xb) = 0\n" r"X'y - X'Xb = \mathbf{0}"),
     ],
 )
@@ -294,3 +299,13 @@ def test_a_definition_is_written_out():
     assert judge("variance-of-the-coefficients", lines + " X'X").status == "wrong"
     assert "“xbra”" in judge("variance-of-the-coefficients", "A = X'\nA * xbra").message
     assert judge("sxx-shortcut", "S = Σx² - x̄²\nS = Σx² - x̄ x̄").status == "wrong"
+
+
+def test_an_and_inside_a_remark_joins_no_equations():
+    answer = "Σx(y - b1 x) = 0\nMultiply by 2 and split the sum\n2Σxy = 2 b1 Σx²\nb1 = Σxy/Σx²"
+    assert [len(line.chains) for line in judge("origin", answer).understood] == [1, 1, 1]
+
+
+def test_the_model_may_be_averaged_in_one_step():
+    lines = ["E[ȳ - β̂₁x̄]", r"E[β₀ + β₁x̄ + \bar\varepsilon - β̂₁x̄]", "β₀ + β₁x̄ - x̄E[β̂₁]", "β₀"]
+    assert judge("intercept-on-average", lines).status == "correct"

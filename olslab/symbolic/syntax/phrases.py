@@ -28,7 +28,8 @@ SO = (
 # An = sign in words, before an expression that ends the line. A figure may be that of some data.
 EQUALS = re.compile(
     r"(?i:\b(?:which|this|it) (?:(?:simplifies|reduces|cancels|is equal) to|equals"
-    rf"|is(?: just| the same as)?)) (?=0\W*$|.*[^\W\d])(?!.*(?:{RELATION}|{WORD}))",
+    r"|can (?:also )?be (?:re)?written as|is(?: just| also| the same as)?))"
+    rf" (?=0\W*$|.*[^\W\d])(?!.*(?:{RELATION}|{WORD}))",
     re.MULTILINE,
 )
 FILLER = (
@@ -62,6 +63,7 @@ COMMENT = "|".join(
         r"(?![^{}]*\}\s*[(\[_=])",
         # Words in brackets
         rf"(?<=\s)[(\[]\s*(?:[a-zA-Z]+ )?{WORD}(?:\s+[^-+*/^=\s]|,|(?<=[a-z]{{5}})[)\]]\W*$)",
+        r"(?<=\s\s)\([A-Z]{4,}\)\W*$",  # such as (FOIL)
         # A reason, as in "(Σdᵢ = 0)", "[n > 0]" and "(XᵀX is symmetric)"
         rf"(?<=\s)[(\[](?!\s*=)(?:{BALANCED}[=<>≠≤≥]+)+{BALANCED}[)\]]\W*$",
         rf"(?<=\s)[(\[][^()\[\]]* (?:is|are) {PROSE}[a-z][^()\[\]]*[)\]]\W*$",
@@ -83,6 +85,7 @@ LEAD_INS = [
     rf"{GAP}++|,++|:(?!=)",
     r"\d{1,2}[.)]\s+(?=[^\s+*/^])|(?:\(?[ivx]+|[a-f])\)\s|\(\d{1,2}\)  ",  # 2. or b) or (ii)
     r"(?i:step|line|eq\w*\.?)\s*\d+\s*[:.)]|N\.?B\.?:",
+    r"(?i:(?:from|by) (?:question|part|lesson|line|eq\w*\.?) \w{1,2}),",
     r"(?i:for (?:each|every|all|any)) [ij],",
     # Any words before a colon
     rf"(?=[^=:]*+:)[^=:,]*?{WORD}[^=:]*+(?<!not):(?!=)|{TEXT}[^{{}}]*:\s*\}}",

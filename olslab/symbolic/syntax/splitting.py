@@ -84,10 +84,18 @@ def _statements(line: Side) -> Iterator[Row]:
         elif kind in ("arrow", "word", "pause") and depth == 0:
             if kind == "pause" and not (signs and _starts_a_statement(text, signs[-1], found)):
                 continue
+            if found[0] == "and" and _joins_words(text[start : found.start()], text[place:]):
+                continue
             yield _row(line, start, found.start(), signs, lead)
             lead, start = _opening(text, place, _lead(found, lead))
             place, signs = start, []
     yield _row(line, start, end, signs, lead)
+
+
+def _joins_words(before: str, after: str) -> bool:
+    """Whether "and" stands inside a remark, as in "divide by 2 and multiply out"."""
+    are_words = re.search(WORD, before) and re.match(rf" +{WORD}", after)
+    return bool(are_words) and not re.search(RELATION, after)
 
 
 def _is_whole(algebra: str) -> bool:

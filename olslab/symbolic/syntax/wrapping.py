@@ -188,7 +188,9 @@ def _without_prose(line: str, is_marked: bool) -> str:
         if is_marked and not re.search(r"[\\^_Σ∑]|\bis -?[\d./]+$", line.rstrip()):
             return blank(line)
         opens_with_words = len(words) > 1 and OPENS_WITH_WORDS.match(line)
-        ends_in_algebra = re.search(r"(?::|\bis\b|\bget\b)\s*[^\s*:].*|[-−+/^]", line.strip(" -*"))
+        ends_in_algebra = re.search(
+            r"(?::|\b(?:is|get|equals)\b)\s*[^\s*:].*|[-−+/^]", line.strip(" -*")
+        )
         heading = line.rstrip(" *").endswith(":")
         return blank(line) if heading or (opens_with_words and not ends_in_algebra) else line
     kept = blank(line)
