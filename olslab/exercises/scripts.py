@@ -152,8 +152,10 @@ class Script:
 def _gives_a_result(sentence: Row) -> bool:
     """Whether a sentence states a value. Without "so", one such as "the sum is 0" is a reason."""
     words = sentence.sides[0].text
+    if CONCLUSION.search(words):
+        return True
     value = GIVES_A_VALUE.search(words)
-    return bool(CONCLUSION.search(words) or (value and (value[1] != "0" or sentence.lead == "so")))
+    return value is not None and (value[1] != "0" or sentence.lead == "so")
 
 
 def _runs_on(row: Row, above: Line, choices: Choices) -> bool:

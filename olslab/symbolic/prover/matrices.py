@@ -211,7 +211,7 @@ class Flattener:
             raise Undecided("it is too large to differentiate")
         slope = sympy.diff(expr, *variables)
         if expr.has(sympy.log):  # 1/t is the derivative of log t only where log t has a value
-            slope = sympy.Add(slope, sympy.Mul(S.Zero, expr, evaluate=False), evaluate=False)
+            slope = trees.add([slope, trees.multiply([S.Zero, expr])])
         return slope.replace(_Mean, N.E)
 
     def unhidden(self, expr: Basic, variables: set[Symbol]) -> Basic:
