@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import islice
 
 from olslab.symbolic.moves.terms import Atom, Line, Poly, Term
 
@@ -41,11 +41,33 @@ Options = Iterator[tuple[Move, Line]]
 Source = Callable[[Line], Options]
 
 
-class Repertoire(NamedTuple):
-    """Sources of moves. Taking the first `routine` move, again and again, leads to a plain form."""
+@dataclass(frozen=True, eq=False)
+class Repertoire:
+    """Sources of moves. Taking the first `routine` move, again and again, leads to a plain form.
+
+    The searches for one derivation keep meeting the same lines, so their moves are remembered.
+    """
 
     routine: list[Source]
     others: list[Source]
+
+    @lru_cache(maxsize=1024)  # noqa: B019
+    def every_move(self, line: Line) -> tuple[tuple[Move, Line], ...]:
+        return tuple([option for source in self.routine + self.others for option in source(line)])
+
+    def routine_moves(self, line: Line) -> Options:
+        """The routine moves, in order. Most callers want only the first."""
+        if first := self._first_routine_move(line):
+            yield first
+            yield from islice(self._routine_moves(line), 1, None)
+
+    @lru_cache(maxsize=4096)  # noqa: B019
+    def _first_routine_move(self, line: Line) -> tuple[Move, Line] | None:
+        return next(self._routine_moves(line), None)
+
+    def _routine_moves(self, line: Line) -> Options:
+        for source in self.routine:
+            yield from source(line)
 
 
 def throughout(move: Move, rule: Callable[[Poly], Poly], *needs: str) -> Source:

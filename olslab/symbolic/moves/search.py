@@ -5,14 +5,14 @@ move is tried from the lines on and near the best route so far, and each new lin
 in turn. A route may take any move backwards. The work is counted in lines, and never timed.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from math import inf
 
 from olslab.symbolic.moves import equations
 from olslab.symbolic.moves.algebra import SQUARE
-from olslab.symbolic.moves.move import Move, Options, Repertoire, Source
+from olslab.symbolic.moves.move import Move, Options, Repertoire
 from olslab.symbolic.moves.terms import Line
 
 MAX_WIDTH = 400  # of a line that the search keeps
@@ -46,8 +46,7 @@ class Search:
     """The lines met on the way from `start` to `end`. No move with `banned` words is made."""
 
     def __init__(self, moves: Repertoire, start: Line, end: Line, banned: Collection[str]) -> None:
-        self.routine, self.sources = moves.routine, moves.routine + moves.others
-        self.banned = banned
+        self.moves, self.banned = moves, banned
         self.nodes: dict[str, Node] = {}
         self.balances: dict[str, list[Node]] = {}
         self.start, self.end = self._node(start), self._node(end)
@@ -72,7 +71,7 @@ class Search:
         """The lines between a path's ends, made afresh so that their terms keep their order."""
         line = self.start.line
         for node in path[1:-1]:
-            options = self._options(line, self.sources)
+            options = self._allowed(self.moves.every_move(line))
             line = next((new for _, new in options if self._node(new) is node), node.line)
             yield line
 
@@ -119,17 +118,16 @@ class Search:
         if new is not old and (new not in old.moves or move.awkward < old.moves[new].awkward):
             old.moves[new], new.moves[old] = move, move.reversed()
 
-    def _options(self, line: Line, sources: list[Source]) -> Options:
-        for source in sources:
-            for move, new in source(line):
-                is_banned = move.words in self.banned or move.back in self.banned
-                if not is_banned and sum(len(side.key) for side in new) <= MAX_WIDTH:
-                    yield move, new
+    def _allowed(self, options: Iterable[tuple[Move, Line]]) -> Options:
+        for move, new in options:
+            is_banned = move.words in self.banned or move.back in self.banned
+            if not is_banned and sum(len(side.key) for side in new) <= MAX_WIDTH:
+                yield move, new
 
     def _expand(self, node: Node) -> None:
         if not node.expanded:
             node.expanded = True
-            for move, line in self._options(node.line, self.sources):
+            for move, line in self._allowed(self.moves.every_move(node.line)):
                 self._join(node, self._node(line), move)
 
     def _push(self, node: Node, room: float) -> None:
@@ -147,7 +145,7 @@ class Search:
     def _take_usual_move(self, node: Node, trail: list[Node]) -> None:
         """Make the first routine move that does not lead back."""
         node.pushed = True
-        for move, line in self._options(node.line, self.routine):
+        for move, line in self._allowed(self.moves.routine_moves(node.line)):
             if (new := self._node(line)) not in trail:
                 self._join(node, new, move)
                 node.usual = new
