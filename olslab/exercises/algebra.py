@@ -15,7 +15,7 @@ from olslab.exercises.labels import SIGN_LOST, check_label, check_sign, check_wo
 from olslab.exercises.naming import in_names_of
 from olslab.exercises.question import Question, Slip
 from olslab.exercises.reasons import doubt_about_reasons
-from olslab.exercises.scripts import WORDS_PASSED, Line, Script
+from olslab.exercises.scripts import WORDS_PASSED, Script, WrittenLine
 from olslab.exercises.second_thoughts import RETRACTION
 from olslab.exercises.side_facts import FACT_PASSED
 from olslab.symbolic import Derivation, Statement, Unreadable, facts, formula
@@ -125,7 +125,7 @@ class Algebra(Question):
         shown = lines[0] if len(lines) == 1 else "\n\n" + numbered(lines, rich=True)
         return "\n\n".join([shown, *reading.notes])
 
-    def _arranged(self, lines: list[Line]) -> list[Statement]:
+    def _arranged(self, lines: list[WrittenLine]) -> list[Statement]:
         """The written lines as the statements that this kind of question judges."""
         raise NotImplementedError
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sympy import Derivative, Expr, Indexed, S, Sum, Symbol
 
 from olslab.exercises.forms import names_in
-from olslab.exercises.scripts import Line
+from olslab.exercises.scripts import WrittenLine
 from olslab.symbolic import Statement
 from olslab.symbolic import notation as N
 
@@ -22,7 +22,7 @@ def is_label(side: Expr) -> bool:
     )
 
 
-def as_equations(lines: list[Line], start: Statement | None = None) -> list[Statement]:
+def as_equations(lines: list[WrittenLine], start: Statement | None = None) -> list[Statement]:
     """Each line as an equation of two sides. In "a = b = c" and "= c", a equals c.
 
     "dL/db1 = 0" is the question's `start`, whatever the student calls its loss.
@@ -49,9 +49,9 @@ def as_equations(lines: list[Line], start: Statement | None = None) -> list[Stat
     return found
 
 
-def _whole_chains(lines: list[Line]) -> list[Line]:
+def _whole_chains(lines: list[WrittenLine]) -> list[WrittenLine]:
     """The lines, with each that starts with an = sign joined to the one above."""
-    chains: list[Line] = []
+    chains: list[WrittenLine] = []
     for line in lines:
         if line.continues and chains:
             chains[-1] = replace(chains[-1], sides=chains[-1].sides + line.sides)
@@ -60,7 +60,7 @@ def _whole_chains(lines: list[Line]) -> list[Line]:
     return chains
 
 
-def as_expressions(lines: list[Line], start: Statement | None = None) -> list[Statement]:
+def as_expressions(lines: list[WrittenLine], start: Statement | None = None) -> list[Statement]:
     """Each side as a line of its own, without the labels before them.
 
     The question's `start` is such a label where it comes back, as in "so E(β̂₁) = β₁".

@@ -10,7 +10,7 @@ from olslab.exercises.arranging import as_equations, as_expressions
 from olslab.exercises.forms import Form
 from olslab.exercises.gaps import judge_gaps
 from olslab.exercises.judgement import Judgement
-from olslab.exercises.scripts import Line, Script
+from olslab.exercises.scripts import Script, WrittenLine
 from olslab.exercises.tutor import Tutor
 from olslab.symbolic import Statement, Unreadable, formula, paragraphs
 from olslab.symbolic.syntax import Choices, statement
@@ -72,7 +72,7 @@ class Steps(Algebra):
     def _goal(self) -> Statement:
         return self._key[-1]
 
-    def _arranged(self, lines: list[Line]) -> list[Statement]:
+    def _arranged(self, lines: list[WrittenLine]) -> list[Statement]:
         (start,) = self.opening
         arranged = as_equations if start.is_equation else as_expressions
         return arranged(lines, start)

@@ -35,7 +35,7 @@ LUCK = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class JudgedLine:
     """One of the student's lines, with the line that it was judged from.
 
     A line is "true" if it says what the start says. It is "carried" if it is false, but follows
@@ -56,7 +56,7 @@ class Entry:
         return self.step is not None and self.step.adds_zero
 
 
-def mark(entry: Entry, is_leap: bool = False) -> str:
+def mark(entry: JudgedLine, is_leap: bool = False) -> str:
     """The tick or cross beside a line, with the move where a few moves explain it."""
     if entry.kind == "false":
         is_open = entry.verdict.status == "undecided"

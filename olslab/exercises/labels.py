@@ -11,7 +11,7 @@ from sympy import Derivative, Expr, Indexed, Symbol
 from olslab.exercises.arranging import is_label
 from olslab.exercises.naming import in_names_of
 from olslab.exercises.own_names import SUMMARIES
-from olslab.exercises.scripts import Line, Script
+from olslab.exercises.scripts import Script, WrittenLine
 from olslab.symbolic import Statement, Unreadable, formula
 from olslab.symbolic import notation as N
 from olslab.symbolic.syntax import Choices, Row
@@ -28,7 +28,7 @@ LOOKALIKES = {
 SIGN_LOST = "Your derivative is minus the right one. Setting it to 0 hides that, so check its sign."
 
 
-def check_label(question: "Algebra", first: Line, last: Statement, choices: Choices) -> None:
+def check_label(question: "Algebra", first: WrittenLine, last: Statement, choices: Choices) -> None:
     """Raise `Unreadable` if the last line has the right value, under another quantity's name."""
     goal = question.goal
     if last.is_expression and len(first.sides) > 1 and is_label(first.sides[0]):
@@ -65,7 +65,7 @@ def check_word(question: "Algebra", answer: Script) -> None:
             raise misnamed(f"`{label}`")
 
 
-def check_sign(question: "Algebra", written: list[Line], choices: Choices) -> None:
+def check_sign(question: "Algebra", written: list[WrittenLine], choices: Choices) -> None:
     """Note a derivative that has lost its minus sign, which setting it to 0 would hide."""
     starts = [start for start in question.opening if start.is_equation and start.right == 0]
     for label, *values in (line.sides for line in written):

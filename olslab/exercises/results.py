@@ -14,7 +14,7 @@ from olslab.exercises.excerpts import (
 )
 from olslab.exercises.forms import names_in
 from olslab.exercises.judgement import Judgement
-from olslab.exercises.scripts import Line, Script
+from olslab.exercises.scripts import Script, WrittenLine
 from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.prover import MAX_SIZE
 from olslab.symbolic.syntax import expression
@@ -51,7 +51,7 @@ class Expression(Algebra):
             *last_statement(answer, self.prompt),
         ]
 
-    def _arranged(self, lines: list[Line]) -> list[Statement]:
+    def _arranged(self, lines: list[WrittenLine]) -> list[Statement]:
         sides = as_expressions(lines)
         are_numbers = not any(trees.is_matrix(side.left) for side in sides)
         if trees.is_matrix(self.goal.left):
@@ -113,7 +113,7 @@ class Equation(Algebra):
     def _excerpts(self, answer: Script) -> list[Excerpt]:
         return [*super()._excerpts(answer), *before_last_values(answer)]
 
-    def _arranged(self, lines: list[Line]) -> list[Statement]:
+    def _arranged(self, lines: list[WrittenLine]) -> list[Statement]:
         *working, last = as_equations(lines, *self.opening)
         equations = [*map(self._as_side_of_start, working), last]
         subject = self.goal.left

@@ -37,17 +37,17 @@ WORDS_PASSED = "A line of words is passed over."
 
 
 @dataclass(frozen=True)
-class Line:
+class WrittenLine:
     """The sides of one written line. One that `continues` began with an = sign."""
 
     sides: tuple[Expr, ...]
     continues: bool = False
     joined: bool = False  # by "and" or a comma, to the equation before it
 
-    def written_out(self, definitions: list[Statement]) -> "Line":
+    def written_out(self, definitions: list[Statement]) -> "WrittenLine":
         return replace(self, sides=opened(Statement.of(*self.sides), definitions).sides)
 
-    def with_more_terms(self, rest: "Line") -> "Line":
+    def with_more_terms(self, rest: "WrittenLine") -> "WrittenLine":
         """This line, where it was too long and has gone on in another."""
         terms = [term for part in (self.sides[-1], rest.sides[0]) for term in Add.make_args(part)]
         return replace(self, sides=(*self.sides[:-1], trees.add(terms), *rest.sides[1:]))
@@ -83,9 +83,9 @@ class Script:
         """The lines above one that cannot be read."""
         return Script(self.parts[: error.line - 1], self.context, error)
 
-    def lines(self, choices: Choices, question: "Algebra | None" = None) -> list[Line]:
+    def lines(self, choices: Choices, question: "Algebra | None" = None) -> list[WrittenLine]:
         """The lines that are steps. With a question, one reading leaves out true side facts."""
-        found: list[Line] = []
+        found: list[WrittenLine] = []
         own = self.own_names(choices, question)
         aside: list[Row] = []
         for place, part in enumerate(self.parts):
@@ -158,7 +158,7 @@ def _gives_a_result(sentence: Row) -> bool:
     return value is not None and (value[1] != "0" or sentence.lead == "so")
 
 
-def _runs_on(row: Row, above: Line, choices: Choices) -> bool:
+def _runs_on(row: Row, above: WrittenLine, choices: Choices) -> bool:
     """Whether a row that starts with a minus sign holds the last terms of the line above."""
     minus = re.match(r"[-−–]( ?)", row.sides[0].text)
     if row.continues or row.lead or not minus:
@@ -179,8 +179,8 @@ def _starts_anew(row: Row, question: "Algebra", choices: Choices) -> bool:
 
 
 def _put_in(
-    fact: Row, found: list[Line], question: "Algebra | None", choices: Choices
-) -> list[Line]:
+    fact: Row, found: list[WrittenLine], question: "Algebra | None", choices: Choices
+) -> list[WrittenLine]:
     """The steps that a side fact makes, if it rewrites a part of the expression above it."""
     starts = question.opening if question else ()
     if len(fact.sides) < 2 or not any(start.is_expression for start in starts):
@@ -190,7 +190,7 @@ def _put_in(
         old, *news = (read_side(side, choices.unsaid()) for side in fact.sides)
         step = Option(True, "A side fact is put into the line above it.")
         if above.has(old) and choices.pick("put in", [Option(False), step]):
-            return [Line((above, *(trees.replaced(above, old, new) for new in news)))]
+            return [WrittenLine((above, *(trees.replaced(above, old, new) for new in news)))]
     return []
 
 
@@ -206,7 +206,7 @@ def _without_comparison(row: Row, choices: Choices) -> Row:
     return shorter if is_plain else choices.pick("comparison", options)
 
 
-def _read(part: Row | Statement, choices: Choices) -> list[Line]:
+def _read(part: Row | Statement, choices: Choices) -> list[WrittenLine]:
     if isinstance(part, Row):
         part = _without_comparison(part, choices)
     signs = part.relations if isinstance(part, Row) else [chain.relation for chain in part.chains]
@@ -216,7 +216,7 @@ def _read(part: Row | Statement, choices: Choices) -> list[Line]:
             raise part.sides[-1].error(message, 0)
         raise Unreadable(message.capitalize())
     if isinstance(part, Statement):
-        return [Line(chain.sides, joined=k > 0) for k, chain in enumerate(part.chains)]
+        return [WrittenLine(chain.sides, joined=k > 0) for k, chain in enumerate(part.chains)]
     first, *others = part.sides
     rest = tuple(read_side(side, choices) for side in others)
     try:
@@ -229,4 +229,4 @@ def _read(part: Row | Statement, choices: Choices) -> list[Line]:
         sides = rest
     if len(sides) == 1 and sides[0].is_Equality:  # typed as Eq(…, …)
         sides = sides[0].args
-    return [Line(sides, part.continues, part.lead == "and")]
+    return [WrittenLine(sides, part.continues, part.lead == "and")]

@@ -24,7 +24,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Record:
+class Progress:
     """What a student has done in this kernel, by the name of the exercise."""
 
     latest: dict[str, Attempt] = field(default_factory=dict)
@@ -38,7 +38,7 @@ class Record:
             self.solved.add(name)
 
 
-record = Record()
+record = Progress()
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 
 from olslab.exercises.algebra import Algebra
-from olslab.exercises.entries import SEVERAL, Entry, mark, true_by_luck
+from olslab.exercises.entries import SEVERAL, JudgedLine, mark, true_by_luck
 from olslab.exercises.forms import Form, same_but_for_sides, same_writing
 from olslab.exercises.judgement import MOST, Judgement, left_to_do
 from olslab.symbolic import Statement, formula, trees
@@ -69,7 +69,7 @@ class Tutor:
         reached = sound[-1].line if sound else self.start
         return replace(judgement, reached=reached, doubtful=judgement.doubtful or doubtful)
 
-    def follow(self, lines: Sequence[Statement]) -> Iterator[Entry]:
+    def follow(self, lines: Sequence[Statement]) -> Iterator[JudgedLine]:
         """Judge each line from the last true one or, after a mistake, from the one before."""
         last_true = previous = self.start
         for number, line in enumerate(lines, start=1):
@@ -81,16 +81,18 @@ class Tutor:
                 allowing = self.question.setting.also(nonzero=trees.divisors(*line.sides))
                 verdict = self.question.compare(source, line, allowing.for_proofs()) or verdict
             if verdict and is_true:
-                entry = Entry(number, line, source, "true", verdict, is_over=source is not previous)
+                entry = JudgedLine(
+                    number, line, source, "true", verdict, is_over=source is not previous
+                )
                 yield self.explained(entry, source)
                 last_true = line
             elif verdict:
-                yield Entry(number, line, source, "carried", verdict)
+                yield JudgedLine(number, line, source, "carried", verdict)
             else:
-                yield Entry(number, line, source, "false", verdict)
+                yield JudgedLine(number, line, source, "false", verdict)
             previous = line
 
-    def explained(self, entry: Entry, old: Statement) -> Entry:
+    def explained(self, entry: JudgedLine, old: Statement) -> JudgedLine:
         """A true line with its moves from `old`, or the author's reason for a step of the model."""
         new = entry.line
         reason = self._model_reason(old, new)
@@ -106,7 +108,7 @@ class Tutor:
                 return reason or SEVERAL
         return ""
 
-    def first_mistake(self, entries: Sequence[Entry]) -> Judgement:
+    def first_mistake(self, entries: Sequence[JudgedLine]) -> Judgement:
         entry = next(entry for entry in entries if entry.kind == "false")
         other = "the start" if entry.source is self.start else "the line before"
         why = self.question.rejection(entry.source, entry.line, entry.verdict, other)
@@ -134,7 +136,7 @@ class Tutor:
         is_all_done = whole.skills <= before.skills
         return min(before.effort, after.effort) >= least and not is_all_left and not is_all_done
 
-    def _leap(self, true: Sequence[Entry], end: Statement) -> Entry | None:
+    def _leap(self, true: Sequence[JudgedLine], end: Statement) -> JudgedLine | None:
         """The first step that is too long. Until a line parts the work, steps must be short."""
         if all(self._model_reason(entry.source, entry.line) for entry in true):
             return None  # which saves a search
@@ -164,12 +166,12 @@ class Tutor:
         form = self.question.form
         return form.solved_for is not None and not form.complaint(line)
 
-    def _parts_the_work(self, entry: Entry, end: Statement) -> bool:
+    def _parts_the_work(self, entry: JudgedLine, end: Statement) -> bool:
         if entry.is_padding or self._is_solved(entry.line):
             return False
         return self.is_between(self.start, entry.line, end, least=1)
 
-    def _is_all(self, entry: Entry, step: Step, end: Statement) -> bool:
+    def _is_all(self, entry: JudgedLine, step: Step, end: Statement) -> bool:
         """Whether a short step does all the work, with none shown before it."""
         if self._is_solved(entry.line):
             end = entry.line
@@ -184,12 +186,12 @@ class Tutor:
         is_long = (self.guide.step(self.start, self.question.goal) or whole).effort > SHORT
         return whole.skills - (TIDYING if is_long else set()) <= step.skills
 
-    def _only_scales(self, true: Sequence[Entry], end: Statement) -> bool:
+    def _only_scales(self, true: Sequence[JudgedLine], end: Statement) -> bool:
         """Whether each line is the result with its divisor multiplied across, as anyone could."""
         steps = (self.guide.step(entry.line, end) for entry in true)
         return all(step and step.skills <= {SCALING} for step in steps)
 
-    def _unmet(self, true: Sequence[Entry], last: Statement) -> str:
+    def _unmet(self, true: Sequence[JudgedLine], last: Statement) -> str:
         """The name of the first checkpoint that no line between the two ends meets, if any."""
         lines = (entry.line for entry in true if self._is_a_stage(entry, last))
         for name, form in self.checkpoints:
@@ -198,7 +200,7 @@ class Tutor:
                 return name
         return ""
 
-    def _is_a_stage(self, entry: Entry, last: Statement) -> bool:
+    def _is_a_stage(self, entry: JudgedLine, last: Statement) -> bool:
         """Whether a line shows work: it is not padding, the start or the end."""
         line = entry.line
         if entry.is_padding or same_writing(line, self.start):
@@ -207,7 +209,7 @@ class Tutor:
             return False
         return bool(self.question.form.complaint(line))
 
-    def _step_missing(self, true: Sequence[Entry], leap: Entry) -> Judgement:
+    def _step_missing(self, true: Sequence[JudgedLine], leap: JudgedLine) -> Judgement:
         """The refusal is sure only if every line is the start or the end in disguise."""
         place = "the start" if leap.number == 1 else f"line {leap.number - 1}"
         way = f"from {place} to line {leap.number}."
@@ -220,7 +222,9 @@ class Tutor:
         is_sure = all(self.is_same(e.line, self.start) or _is_disguise(e.line, last) for e in true)
         return Judgement("wrong-form", message, doubtful=not is_sure, final=final)
 
-    def _share(self, sound: Sequence[Entry], entries: Sequence[Entry]) -> tuple[float, str]:
+    def _share(
+        self, sound: Sequence[JudgedLine], entries: Sequence[JudgedLine]
+    ) -> tuple[float, str]:
         """The share of the way that is covered, and the sentence that explains it."""
         whole = self.guide.distance(self.start)
         if not whole:
@@ -252,7 +256,7 @@ class Tutor:
                 return whole * (1 - place / len(self.model))
         return whole
 
-    def _carried(self, entries: Sequence[Entry]) -> float:
+    def _carried(self, entries: Sequence[JudgedLine]) -> float:
         """The effort of the moves that were still needed, and were made rightly after one slip."""
         last_true = max((entry.number for entry in entries if entry.kind == "true"), default=0)
         rest = entries[last_true:]

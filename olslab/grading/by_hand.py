@@ -13,7 +13,7 @@ from olslab.grading.gradebook import Book, open_graded
 from olslab.grading.lms import as_number
 from olslab.grading.marking import Item, NotebookCell
 from olslab.grading.records import Record, number
-from olslab.grading.sheet_file import Line, plainer, read_sheet, write_page, write_sheet
+from olslab.grading.sheet_file import FilledRow, plainer, read_sheet, write_page, write_sheet
 from olslab.grading.standing import UNMARKED, Score, question_doubt
 
 SHEET_FORMAT = "v1"  # starts each row's key
@@ -199,10 +199,10 @@ def _why(answer: Answer) -> str:
 
 
 @dataclass(frozen=True)
-class Entry:
+class HandMark:
     """A row that has been understood. `new` has the points or the comment that the marker gave."""
 
-    line: Line
+    line: FilledRow
     new: dict[str, str]
     before: dict[str, str]  # their digests when the sheet was written
 
@@ -250,11 +250,11 @@ def enter(root: Path, name: str, sheets: list[Path], replace: bool = False) -> s
     return "\n".join(said)
 
 
-def _place(line: Line) -> str:
+def _place(line: FilledRow) -> str:
     return f"{line.path}, row {line.number} ({line.student})"
 
 
-def _understand(line: Line, answers: dict[str, Answer]) -> tuple[Answer, Entry]:
+def _understand(line: FilledRow, answers: dict[str, Answer]) -> tuple[Answer, HandMark]:
     """Find a row's answer and read what was typed. A `ValueError` says what is wrong with it."""
     parts = line.key.casefold().split("-")
     if len(parts) != 5 or parts[0] != SHEET_FORMAT:
@@ -279,10 +279,10 @@ def _understand(line: Line, answers: dict[str, Answer]) -> tuple[Answer, Entry]:
         new["comment"] = line.codes.get(line.comment.casefold(), expanded)
     if new and state != answer.state:
         raise ValueError("it was handed in again, or judged anew, since the sheet was written")
-    return answer, Entry(line, new, {"points": old_points, "comment": old_comment})
+    return answer, HandMark(line, new, {"points": old_points, "comment": old_comment})
 
 
-def _conflict(entries: list[Entry], now: dict[str, str], ours: dict, replace: bool) -> str:
+def _conflict(entries: list[HandMark], now: dict[str, str], ours: dict, replace: bool) -> str:
     """Why the rows for one answer would undo someone's work, or "" if they would not."""
     for part, current in now.items():
         given = [entry for entry in entries if part in entry.new]

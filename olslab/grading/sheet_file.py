@@ -49,7 +49,7 @@ _PAGE = """<!doctype html><meta charset="utf-8"><title>Work to mark</title>
 
 
 @dataclass(frozen=True)
-class Line:
+class FilledRow:
     """One row that a marker has filled in. `codes` are the reusable comments of its workbook."""
 
     path: Path
@@ -134,7 +134,7 @@ def write_page(path: Path, sections: dict[str, list[NotebookCell]], pictures: Pa
     save(path, "\n".join(parts))
 
 
-def read_sheet(path: Path) -> list[Line]:
+def read_sheet(path: Path) -> list[FilledRow]:
     """The rows of a workbook that hold points or a comment, on whichever tab they are."""
     if path.stat().st_size > SHEET_BYTES:
         raise ValueError(f"{path} is larger than {SHEET_BYTES >> 20} MB.")
@@ -157,7 +157,7 @@ def read_sheet(path: Path) -> list[Line]:
     if not rows:
         raise ValueError(f"{path} has no rows under student, row key, points and comment.")
     return [
-        Line(path, number, student, key, points, comment, codes)
+        FilledRow(path, number, student, key, points, comment, codes)
         for number, (student, key, points, comment) in rows
         if points or comment
     ]

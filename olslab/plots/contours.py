@@ -16,7 +16,7 @@ from olslab.plots.lines import residuals_of, sse_of
 from olslab.plots.marks import position
 from olslab.plots.style import Alt, label_axes, one_panel
 
-Line = tuple[float, float]
+Coefficients = tuple[float, float]
 # How far each contour lies from the lowest point, as a share of the way to the highest corner.
 DISTANCES = np.array([0.05, 0.11, 0.2, 0.32, 0.47, 0.65, 0.85])
 SHADES = LinearSegmentedColormap.from_list("", ["#9CCBEA", "#F7FBFE"])
@@ -45,7 +45,7 @@ class Bowl:
         miss_at_the_mean = b0 - self.y.mean() + b1 * self.x.mean()
         return self.least + len(self.x) * miss_at_the_mean**2 + self.sxx * (b1 - self.slope) ** 2
 
-    def reach(self, trials: Mapping[str, Line]) -> float:
+    def reach(self, trials: Mapping[str, Coefficients]) -> float:
         """How far the picture goes on each side of the best slope, so that it holds the trials."""
         spread_of_x = np.sqrt(self.sxx / len(self.x)) or self.unit
         distances = [0.4 * self.y.std() / spread_of_x]
@@ -119,7 +119,7 @@ def _contours(ax: Axes, shape: Bowl, reach: float) -> None:
     ax.autoscale(False)
 
 
-def _label_spots(shape: Bowl, levels: list[float], reach: float) -> list[Line]:
+def _label_spots(shape: Bowl, levels: list[float], reach: float) -> list[Coefficients]:
     """Where each contour crosses a path straight up the bowl's steep side, clear of the edges."""
     lean = shape.unit if shape.x.mean() >= 0 else -shape.unit
     steepness = len(shape.x) * (lean + shape.x.mean()) ** 2 + shape.sxx
@@ -139,7 +139,7 @@ def _normal_equations(ax: Axes, shape: Bowl, reach: float) -> None:
         ax.plot(b0, b1, "--", c=INK, lw=1.8, label="∂SSE/∂b₁ = 0", gid="equation-b1")
 
 
-def _labelled_dot(ax: Axes, place: Line, text: str, on_the_left: bool) -> None:
+def _labelled_dot(ax: Axes, place: Coefficients, text: str, on_the_left: bool) -> None:
     ax.plot(*place, "o", c=VERMILION, mec="white", ms=8, zorder=6, gid="trial")
     ax.annotate(
         text,

@@ -27,7 +27,7 @@ from olslab.symbolic.syntax import (
 BOTH_ZERO = "Both sides are 0 at the fitted line, so this would not show a wrong sign."
 
 # Decides lines that have been read. If told that only a proof matters, it seeks no witness.
-Attempt = Callable[[Sequence[Statement], bool], Verdict]
+Decider = Callable[[Sequence[Statement], bool], Verdict]
 
 
 def prove(
@@ -126,7 +126,7 @@ def setting_of(
 
 
 def decided(
-    ways: Iterable[Reading[list[Statement]]], attempt: Attempt, allowing: Doubt = Doubt.ASK
+    ways: Iterable[Reading[list[Statement]]], attempt: Decider, allowing: Doubt = Doubt.ASK
 ) -> Verdict:
     """The verdict on the first reading that is true, or else on the usual one."""
     usual: Verdict | ValueError | None = None

@@ -28,7 +28,7 @@ class Unreadable(ValueError):
         return self
 
 
-class Mistake(Exception):
+class ReadingError(Exception):
     """A message and its place, on the way out of the reader to become an `Unreadable`."""
 
     def __init__(self, message: str, place: int) -> None:

@@ -45,7 +45,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Column:
+class ParsedColumn:
     """The cells of a column that are not gaps, by their lines in the file."""
 
     values: pd.Series  # numbers or dates; a column of text has none

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from olslab.tables.cells import DATE, EMPTY, GAP, VALUE, Column, Style
+from olslab.tables.cells import DATE, EMPTY, GAP, VALUE, ParsedColumn, Style
 from olslab.tables.dates import read_dates
 from olslab.tables.numbers import read_numbers
 
@@ -24,10 +24,10 @@ def gap_codes(notes: list[str]) -> list[str]:
     return _CODE.findall(about_gaps.replace(",", "."))
 
 
-def read_column(cells: pd.Series, style: Style) -> Column:
+def read_column(cells: pd.Series, style: Style) -> ParsedColumn:
     """Read numbers or dates if half of the cells are such, and otherwise words."""
     is_text = cells.dtype == object  # pandas has already read a column of plain numbers
-    column = _from_text(cells, style) if is_text else Column(cells.dropna())
+    column = _from_text(cells, style) if is_text else ParsedColumn(cells.dropna())
     if column.values.dtype.kind in "Mb" or column.values.empty:
         return column
     is_missing = column.values.isin(pd.to_numeric(style.missing, errors="coerce"))
@@ -37,12 +37,12 @@ def read_column(cells: pd.Series, style: Style) -> Column:
     return replace(column, values=values)
 
 
-def _from_text(cells: pd.Series, style: Style) -> Column:
+def _from_text(cells: pd.Series, style: Style) -> ParsedColumn:
     cells = cells[cells.notna() & ~cells.isin(EMPTY + style.missing)]
     glimpse = [cell for cell in cells.iloc[:: len(cells) // GLIMPSE + 1] if not GAP.fullmatch(cell)]
     values = list(filter(VALUE.fullmatch, glimpse))
     if not values or len(values) < len(glimpse) / 2:
-        return Column(cells.iloc[:0].astype(float), words=cells)
+        return ParsedColumn(cells.iloc[:0].astype(float), words=cells)
     are_dates = len(list(filter(DATE.fullmatch, values))) > len(values) / 2
 
     # With 2 to 9 written as 1, a million cells have a few shapes, and only those are examined.
@@ -74,7 +74,7 @@ def _code_doubt(values: pd.Series, style: Style) -> str:
     return ""
 
 
-def as_series(column: Column, cells: pd.Series) -> pd.Series:
+def as_series(column: ParsedColumn, cells: pd.Series) -> pd.Series:
     """Put the values among the gaps. What is in doubt stays as written, for `fit` to report."""
     if column.doubt:
         return cells.dropna().astype(str).reindex(cells.index)

@@ -5,19 +5,19 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from olslab.tables.cells import BEFORE_YEAR, TIME, Column, Style
+from olslab.tables.cells import BEFORE_YEAR, TIME, ParsedColumn, Style
 
 _SHORT_YEAR = re.compile(rf"(?i)^({BEFORE_YEAR})(\d\d)(?={TIME}$)")
 _YEAR_LAST = re.compile(r"(?m)^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d\b)")
 _NO_SUCH_MONTH = r"\d{4}\D(?:1[3-9]|[2-9]\d)"
 
 
-def read_dates(cells: pd.Series, shape: pd.Series, style: Style) -> Column:
+def read_dates(cells: pd.Series, shape: pd.Series, style: Style) -> ParsedColumn:
     """Read cells that all spell dates. `shape` has each cell with its digits made alike."""
     if style.date_format:
         times = _in_format(cells, style.date_format)
         if times.count() > len(cells) / 2:  # or else the format was meant for another column
-            return Column(times)
+            return ParsedColumn(times)
 
     # Of several doubts, the last one found is asked.
     shapes, text, doubt = shape.unique(), cells, ""
@@ -41,8 +41,8 @@ def read_dates(cells: pd.Series, shape: pd.Series, style: Style) -> Column:
         doubt = _year_doubt(cells, times, orders) or doubt
     doubt = _month_doubt(cells) or doubt
     if not doubt:
-        return Column(times)
-    return Column(times, doubt=f"{cells.iloc[0]!r} on line {cells.index[0]}, {doubt}")
+        return ParsedColumn(times)
+    return ParsedColumn(times, doubt=f"{cells.iloc[0]!r} on line {cells.index[0]}, {doubt}")
 
 
 def _in_format(cells: pd.Series, date_format: str) -> pd.Series:

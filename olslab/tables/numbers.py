@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from olslab.tables.cells import NUMBER, Column, Style
+from olslab.tables.cells import NUMBER, ParsedColumn, Style
 
 CURRENCIES = {"$", "€", "£", "¥"}
 _SIGN_OR_LAST_WORD = re.compile(r"[$€£¥%]|[^\d\s.,)]+(?=\)?$)")
@@ -21,7 +21,7 @@ def decimal_marks(cells: list[str]) -> set[str]:
     return needed
 
 
-def read_numbers(cells: pd.Series, shape: pd.Series, style: Style) -> Column:
+def read_numbers(cells: pd.Series, shape: pd.Series, style: Style) -> ParsedColumn:
     """Read cells that all spell numbers. `shape` has each cell with its digits made alike."""
     marks, mark_doubt = _marks(cells, shape, style)
     unit, unit_doubt = _unit(shape)
@@ -33,7 +33,7 @@ def read_numbers(cells: pd.Series, shape: pd.Series, style: Style) -> Column:
     text = _NO_PART_OF_A_NUMBER.sub("", "\n".join(with_points.tolist()))
     plain = pd.Series(re.sub("[−–(]-?", "-", text).split(), cells.index, dtype=object)
     numbers = pd.to_numeric(plain, errors="coerce", dtype_backend="numpy_nullable")
-    return Column(numbers, unit=unit, doubt=unit_doubt or mark_doubt)
+    return ParsedColumn(numbers, unit=unit, doubt=unit_doubt or mark_doubt)
 
 
 def _marks(cells: pd.Series, shape: pd.Series, style: Style) -> tuple[set[str], str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from olslab.tables.cells import Column
+from olslab.tables.cells import ParsedColumn
 from olslab.tables.totals import LONGEST_FOOT, computed_rows
 
 _SUMMARY = (
@@ -21,7 +21,7 @@ _STATISTIC = r"^(?:s\.?[de]|sem|std|var|min|max|n|count|range|mode|all)\W*$"  # 
 
 
 def other_lines(
-    columns: list[Column], lines: pd.Index, names: list[str], skip: list[int], keep: list[int]
+    columns: list[ParsedColumn], lines: pd.Index, names: list[str], skip: list[int], keep: list[int]
 ) -> list[int]:
     """Return the lines that surely are not data, and ask about any that may not be."""
     table = _Table(columns, lines, names, keep)
@@ -56,7 +56,7 @@ class _Table:
     """What each line seems to be. A line's labels are the words before its first value."""
 
     def __init__(
-        self, columns: list[Column], lines: pd.Index, names: list[str], keep: list[int]
+        self, columns: list[ParsedColumn], lines: pd.Index, names: list[str], keep: list[int]
     ) -> None:
         self.columns = [each for each in columns if len(each.values) or len(each.words)] or columns
         self.lines = lines

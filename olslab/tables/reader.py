@@ -12,7 +12,7 @@ from bs4 import UnicodeDammit
 from pandas.api.types import is_list_like
 
 from olslab.tables import splitting
-from olslab.tables.cells import Column, Style
+from olslab.tables.cells import ParsedColumn, Style
 from olslab.tables.columns import as_series, gap_codes, read_column
 from olslab.tables.header import Head, name_columns
 from olslab.tables.numbers import decimal_marks
@@ -117,7 +117,7 @@ def _check_lengths(cells: pd.DataFrame, width: int, separator: str, skip: list[i
         raise ValueError(f"Line {odd[0]} has {count} cells for {width} names. Mend it{advice}.")
 
 
-def _check_places(columns: list[Column], names: list[str]) -> None:
+def _check_places(columns: list[ParsedColumn], names: list[str]) -> None:
     """Refuse values that have slipped into a column with no name, as uneven tabs make them."""
     for place in range(1, len(names) - 1):
         own, right = columns[place].values.index, columns[place + 1].values.index
@@ -131,7 +131,7 @@ def _check_places(columns: list[Column], names: list[str]) -> None:
 
 
 def _table(
-    cells: pd.DataFrame, columns: list[Column], names: list[str], row_of_units: list[str]
+    cells: pd.DataFrame, columns: list[ParsedColumn], names: list[str], row_of_units: list[str]
 ) -> pd.DataFrame:
     """Gather the columns that have a name or a cell, with their units, doubts and lines."""
     series, units, doubts = {}, {}, {}

@@ -29,7 +29,7 @@ OWN_X, OWN_Y = sympy.IndexedBase("x"), sympy.IndexedBase("y")
 
 @pytest.fixture(autouse=True)
 def fresh_kernel(monkeypatch):
-    monkeypatch.setattr(session, "record", session.Record())
+    monkeypatch.setattr(session, "record", session.Progress())
 
 
 @pytest.mark.parametrize(

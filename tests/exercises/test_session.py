@@ -12,7 +12,7 @@ NAMES = [question.id for question in bank.lesson(2) if not isinstance(question, 
 
 @pytest.fixture(autouse=True)
 def restart(monkeypatch):
-    monkeypatch.setattr(session, "record", session.Record())
+    monkeypatch.setattr(session, "record", session.Progress())
 
 
 def test_after_a_restart_the_tally_says_what_it_has_not_counted():

@@ -48,7 +48,7 @@ def ask(monkeypatch):
     """Put a question in the lessons' bank, in a kernel that has seen no answer."""
 
     def asked(question):
-        monkeypatch.setattr(session, "record", session.Record())
+        monkeypatch.setattr(session, "record", session.Progress())
         monkeypatch.setattr(bank, "find", lambda name: question)
         return question.id
 

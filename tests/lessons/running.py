@@ -53,7 +53,7 @@ def fresh_shell():
     try:
         with (
             mock.patch.object(Figure, "savefig", _blank_picture),
-            mock.patch.object(session, "record", session.Record()),
+            mock.patch.object(session, "record", session.Progress()),
         ):
             yield shell
     finally:

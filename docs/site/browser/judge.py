@@ -25,7 +25,7 @@ MOST_PRINTED = 2000  # characters
 MOST_DIGITS = 20  # of a practice problem's number
 
 
-class Line(TypedDict):
+class TypesetLine(TypedDict):
     """A typeset line of an answer, and the tick or cross beside it."""
 
     formula: str
@@ -34,7 +34,7 @@ class Line(TypedDict):
 
 class Reply(TypedDict, total=False):
     status: str
-    lines: list[Line]
+    lines: list[TypesetLine]
     text: str
     name: str
     kind: str
@@ -60,7 +60,7 @@ def preview(name: str, answer: str) -> Reply:
 
 
 @lru_cache(maxsize=1000)
-def _ticked(question: Algebra, line: Statement) -> Line:
+def _ticked(question: Algebra, line: Statement) -> TypesetLine:
     is_true = line.is_equation == question.goal.is_equation and question.matches(
         question.goal, line
     )

@@ -17,7 +17,7 @@ from olslab.exercises.practice import tasks
 from olslab.exercises.practice.losses import Loss
 from olslab.exercises.practice.parts import remembered
 from olslab.exercises.practice.rivals import Rival
-from olslab.exercises.practice.sums import Product
+from olslab.exercises.practice.sums import SumOfProducts
 from olslab.exercises.question import Slip
 from olslab.exercises.results import Expression
 from olslab.symbolic import latex, typed
@@ -49,7 +49,7 @@ class Later(Sequence[Any]):
         return len(self.items())
 
 
-def rewrite(name: str, product: Product) -> Algebra:
+def rewrite(name: str, product: SumOfProducts) -> Algebra:
     """Write the sum, in steps, with n, the means and the centred sums."""
     needs_centred_sums = "S" in tasks.REWRITE.lines(product)[-1]
     task = tasks.REWRITE if needs_centred_sums else tasks.REWRITE_WITH_MEANS
@@ -89,7 +89,11 @@ def variance(name: str, rival: Rival) -> Algebra:
 def find_error(name: str, mistake: tasks.Mistake) -> FindError:
     """Give the number of the line at which the derivation leaves the true one."""
     parts, lines = mistake.parts, mistake.lines
-    possible = {Product: [tasks.REWRITE], Loss: [tasks.SOLVE], Rival: [tasks.BIAS, tasks.VARIANCE]}
+    possible = {
+        SumOfProducts: [tasks.REWRITE],
+        Loss: [tasks.SOLVE],
+        Rival: [tasks.BIAS, tasks.VARIANCE],
+    }
     task = next(task for task in possible[type(parts)] if task.lines(parts)[0] == lines[0])
     why = next(text for slip, text in task.slips.items() if task.lines(parts, slip) == lines)
     right = task.lines(parts)

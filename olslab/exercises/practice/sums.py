@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from olslab.exercises.practice.parts import Formula, added, total
 
 # Terms that are added together: a number, and the names that it multiplies.
-Terms = list[tuple[int, str]]
+TypedTerms = list[tuple[int, str]]
 ORDER = ["n", "xbar", "ybar", "x_i", "y_i"]
 CENTRED = {
     "sum(x_i x_i)": ("Sxx", "n xbar xbar"),
@@ -16,11 +16,11 @@ CENTRED = {
 
 
 @dataclass(frozen=True, repr=False)
-class Product(Formula):
+class SumOfProducts(Formula):
     """The sum over the points of one bracket times another."""
 
-    left: Terms
-    right: Terms
+    left: TypedTerms
+    right: TypedTerms
 
     @property
     def words(self) -> str:
@@ -32,7 +32,7 @@ class Product(Formula):
         return total(f"({left})^2" if left == right else f"({left}) ({right})")
 
 
-def rewriting(product: Product, slip: str = "") -> list[str]:
+def rewriting(product: SumOfProducts, slip: str = "") -> list[str]:
     """The derivation, as it goes if one slip is made and the rest is done rightly."""
     terms = [(a * b, f"{one} {other}") for a, one in product.left for b, other in product.right]
     if slip == "cross terms":
@@ -69,7 +69,7 @@ def _summed(names: str, slip: str) -> str:
     return " ".join([*constants, *sums])
 
 
-def _collected(terms: Terms) -> Terms:
+def _collected(terms: TypedTerms) -> TypedTerms:
     numbers: Counter[str] = Counter()
     for number, names in terms:
         factors = names.split()
@@ -79,7 +79,7 @@ def _collected(terms: Terms) -> Terms:
     return [(number, names) for names, number in numbers.items()]
 
 
-def _written(terms: Terms) -> str:
+def _written(terms: TypedTerms) -> str:
     text = added(*_collected(terms))
     for name in [*ORDER, "sum(x_i)", "sum(y_i)"]:
         text = text.replace(f"{name} {name}", f"({name})^2")

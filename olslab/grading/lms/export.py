@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from olslab.grading import report
 from olslab.grading.course import Folders, save
 from olslab.grading.gradebook import Book, open_graded
-from olslab.grading.lms.gradebook_csv import SHEET_BYTES, Entry, Sheet, as_number
+from olslab.grading.lms.gradebook_csv import SHEET_BYTES, Sheet, StudentRow, as_number
 from olslab.grading.lms.submissions import Sender, identify
 from olslab.grading.marking import Item, Json, for_student, inert
 from olslab.grading.records import number
@@ -78,7 +78,7 @@ def _fill(
     typed_ids: bool,
 ) -> list[str]:
     """Enter each final mark that has one certain place, and say what was not entered and why."""
-    places: list[tuple[Standing, Entry]] = []
+    places: list[tuple[Standing, StudentRow]] = []
     refused = []
     for row in rows:
         typed = row.record.student_id
@@ -123,7 +123,7 @@ def _fill(
     return lines
 
 
-def _obstacle(entry: Entry, score: str, ours: list[float], replace: bool) -> str:
+def _obstacle(entry: StudentRow, score: str, ours: list[float], replace: bool) -> str:
     """Why a row's score must stay as it is, or "" if it may be written."""
     if score.casefold() in ("ex", "excused"):
         return f"the student is excused, so {score} is kept"

@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"\d+([.,]\d+)?([eE]\+?\d\d?)?")
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class StudentRow:
     """One student's row. `groups` holds the cells that may name a Moodle group."""
 
     cells: list[str]
@@ -32,11 +32,11 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Column:
+class MarksColumn:
     """The column that takes the marks, with its maximum as it is written."""
 
     system: Literal["Canvas", "Moodle", "other"]
-    entries: list[Entry]
+    entries: list[StudentRow]
     place: int
     title: str
     maximum: str
@@ -48,7 +48,7 @@ class Sheet:
     """A gradebook's cells, where its marks go, and how it was saved."""
 
     rows: list[list[str]]
-    column: Column
+    column: MarksColumn
     delimiter: str
     newline: str
     encoding: str
@@ -82,7 +82,7 @@ class Sheet:
             "For any other gradebook, name its columns with --id-column and --column."
         )
 
-    def find(self, sender: Sender) -> list[Entry]:
+    def find(self, sender: Sender) -> list[StudentRow]:
         """A student's row, or the rows of a Moodle group. A `LookupError` says why not."""
         entries, system = self.column.entries, self.column.system
         if sender.system == "anonymous Canvas":
@@ -107,12 +107,12 @@ class Sheet:
             raise LookupError(f"row {wanted} has another name, so this may be a group's work")
         return found
 
-    def score(self, entry: Entry) -> str:
+    def score(self, entry: StudentRow) -> str:
         """What the column holds for a student, or "" if it holds nothing."""
         cell = _at(entry.cells, self.column.place)
         return "" if cell == "-" else cell
 
-    def fill(self, entry: Entry, mark: str) -> None:
+    def fill(self, entry: StudentRow, mark: str) -> None:
         """Enter a mark, with the sheet's own decimal sign."""
         place = self.column.place
         entry.cells.extend([""] * (place + 1 - len(entry.cells)))
@@ -131,7 +131,7 @@ def as_number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
-def _is_named(entry: Entry, name: str) -> bool:
+def _is_named(entry: StudentRow, name: str) -> bool:
     """Whether a row shares a word with a file's name, or spells it as Canvas runs it together."""
 
     def spellings(text: str) -> set[str]:
@@ -174,7 +174,7 @@ def _pick(titles: dict[int, str], wanted: str, option: str = "--column") -> int:
     return places[0]
 
 
-def _other(rows: list[list[str]], title: str, id_title: str, delimiter: str) -> Column | None:
+def _other(rows: list[list[str]], title: str, id_title: str, delimiter: str) -> MarksColumn | None:
     table = [list(map(_tidy, row)) for row in rows]
     headers = (row for row in table if len(row) > 1 and _plain(id_title) in map(_plain, row))
     header = next(headers, None)
@@ -190,12 +190,12 @@ def _other(rows: list[list[str]], title: str, id_title: str, delimiter: str) -> 
         if "pointspossible" in map(_plain, cells):
             maximum = _at(row, place)
         elif student:  # a spreadsheet may have dropped its leading zeros
-            entries.append(Entry(row, student, cells, {student.lstrip("0")}, groups=set()))
+            entries.append(StudentRow(row, student, cells, {student.lstrip("0")}, groups=set()))
     # Marks take the decimal sign of the sheet's numbers. Semicolons alone suggest a comma.
     numbers = "".join(cell for cells in table[start:] for cell in cells if _NUMBER.fullmatch(cell))
     commas, points = numbers.count(","), numbers.count(".")
     comma = delimiter == ";" if commas == points else commas > points
-    return Column("other", entries, place, header[place], maximum, comma)
+    return MarksColumn("other", entries, place, header[place], maximum, comma)
 
 
 def _is_canvas_header(row: list[str]) -> bool:
@@ -203,7 +203,7 @@ def _is_canvas_header(row: list[str]) -> bool:
     return "id" in titles and ("student" in titles or "lastname" in titles)
 
 
-def _canvas(rows: list[list[str]], title: str) -> Column | None:
+def _canvas(rows: list[list[str]], title: str) -> MarksColumn | None:
     start = next((at for at, row in enumerate(rows) if _is_canvas_header(row)), None)
     if start is None:
         return None
@@ -215,7 +215,7 @@ def _canvas(rows: list[list[str]], title: str) -> Column | None:
     aliases = [at for at, cell in enumerate(folded) if cell in _CANVAS_ALIASES]
     names = [at for at, cell in enumerate(folded) if cell in ("student", "lastname", "firstname")]
     entries = [
-        Entry(
+        StudentRow(
             cells=row,
             id=_id(_at(row, folded.index("id"))),
             names=[" ".join(_at(row, at) for at in names)],
@@ -225,10 +225,10 @@ def _canvas(rows: list[list[str]], title: str) -> Column | None:
         for row in body
     ]
     entries = [entry for entry in entries if entry.id or any(entry.aliases)]
-    return Column("Canvas", entries, place, header[place], maxima[0] if maxima else "")
+    return MarksColumn("Canvas", entries, place, header[place], maxima[0] if maxima else "")
 
 
-def _moodle(rows: list[list[str]], title: str | None) -> Column | None:
+def _moodle(rows: list[list[str]], title: str | None) -> MarksColumn | None:
     full = [row for row in rows if sum(map(bool, map(str.strip, row))) > 3]
     if len(full) < 2:
         return None
@@ -255,7 +255,7 @@ def _moodle(rows: list[list[str]], title: str | None) -> Column | None:
     else:  # translated: any column between the name and the grade
         groups = list(range(first + 2, place))
     entries = [
-        Entry(
+        StudentRow(
             cells=row,
             id=_PARTICIPANT.sub(r"\1", _at(row, first)),
             # With anonymous marking, a file is named "Participant", like the identifier.
@@ -267,7 +267,7 @@ def _moodle(rows: list[list[str]], title: str | None) -> Column | None:
         for row in body
     ]
     maxima = filter(_NUMBER.fullmatch, (_at(row, maximum) for row in body))
-    return Column("Moodle", entries, place, header[place], next(maxima, ""))
+    return MarksColumn("Moodle", entries, place, header[place], next(maxima, ""))
 
 
 def _constant_column(body: list[list[str]], places: range) -> int:

@@ -12,7 +12,7 @@ from olslab.grading.marking.assignment import Assignment, Item, Key
 from olslab.grading.marking.credit import earlier_question, followed_through
 from olslab.grading.marking.evidence import Evidence, Mark
 from olslab.grading.marking.feedback import Json, marked_notebook, model_answer
-from olslab.grading.marking.match_cells import Step, Work, plan
+from olslab.grading.marking.match_cells import Instruction, Work, plan
 from olslab.grading.marking.running import Runner
 from olslab.grading.sandbox import Launcher, take
 
@@ -93,7 +93,7 @@ class Marker:
         source = self.assignment.source
         cells = [source[c.name] if c.role == "answer" else c for c in self.assignment.cells]
         code = [cell.text for cell in cells if cell.kind == "code"]
-        run = self.runner.run([Step("run", text) for text in code])
+        run = self.runner.run([Instruction("run", text) for text in code])
         return [f"{text.splitlines()[0]}: {run.error(text)}" for text in code if run.error(text)]
 
     def try_key(self, student_id: str) -> None:

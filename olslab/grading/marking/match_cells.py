@@ -131,14 +131,14 @@ def _clues(cell: NotebookCell) -> list[tuple[str, str]]:
     return [(kind, clue) for kind, clue in clues.items() if clue]
 
 
-class Step(NamedTuple):
+class Instruction(NamedTuple):
     """Code to run, the name of an answer to take, or a set-up cell whose data to compare."""
 
     action: Literal["run", "take", "compare", "compare again"]
     subject: str
 
 
-def plan(work: Work) -> list[Step]:
+def plan(work: Work) -> list[Instruction]:
     """The steps of a run.
 
     Locked cells come from the instructor's copy. An answer is taken where its check cell
@@ -153,12 +153,12 @@ def plan(work: Work) -> list[Step]:
     answered = [n for n in (STUDENT_ID, *names) if any(p.own and p.cell.sets(n) for p in code)]
     setups = [at for at, cell in enumerate(given) if cell.role == "setup" and not cell.only_shows]
     missing = [at for at in setups if not any(p.place == at and not p.added for p in code)]
-    steps = [Step("run", f"{STUDENT_ID} = ...")]
+    steps = [Instruction("run", f"{STUDENT_ID} = ...")]
 
     def set_up(place: int) -> None:
-        steps.append(Step("take", STUDENT_ID))
-        steps.append(Step("run", given[place].text))
-        steps.append(Step("compare", given[place].name))
+        steps.append(Instruction("take", STUDENT_ID))
+        steps.append(Instruction("run", given[place].text))
+        steps.append(Instruction("compare", given[place].name))
 
     waiting = set(names)
     for p in code:
@@ -168,14 +168,16 @@ def plan(work: Work) -> list[Step]:
         spare_blank = not p.own and role == "answer" and any(map(p.cell.sets, answered))
         other_setup = role == "setup" and p.cell.text != given[p.place].text
         if (p.own or other_setup or role not in ("setup", "check")) and not spare_blank:
-            steps.append(Step("run", p.cell.text))
+            steps.append(Instruction("run", p.cell.text))
             waiting.update(filter(p.cell.sets, names))
         if other_setup:  # these are the data that the student saw
-            steps.append(Step("compare", given[p.place].name))
+            steps.append(Instruction("compare", given[p.place].name))
         if role == "setup":
             set_up(p.place)
         elif role == "check" and given[p.place].name in waiting:
-            steps.append(Step("take", given[p.place].name))
+            steps.append(Instruction("take", given[p.place].name))
             waiting.remove(given[p.place].name)
-    steps += [Step("take", name) for name in names if name in waiting]
-    return steps + [Step("compare again", given[at].name) for at in setups if given[at].names_set]
+    steps += [Instruction("take", name) for name in names if name in waiting]
+    return steps + [
+        Instruction("compare again", given[at].name) for at in setups if given[at].names_set
+    ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from olslab.grading.marking.assignment import Assignment
-from olslab.grading.marking.match_cells import Step
+from olslab.grading.marking.match_cells import Instruction
 from olslab.grading.sandbox import Kernel, Launcher, Lost
 
 CELLS_OF_TIME = 8  # a whole submission may take this many times the limit for one cell
@@ -37,7 +37,7 @@ class Run:
         made = {name: value for _, cell in self.checksums for name, value in cell.items()}
         return [name for name, last in self.last_checksums.items() if made.get(name, last) != last]
 
-    def keep(self, step: Step, reply: dict[str, Any]) -> None:
+    def keep(self, step: Instruction, reply: dict[str, Any]) -> None:
         """Take note of the reply to one step."""
         if step.action == "take":
             self.answers[step.subject] = reply
@@ -58,7 +58,7 @@ class Runner:
         self.cases, self.seconds = cases, seconds
         self.files = assignment.files()
 
-    def run(self, steps: list[Step]) -> Run:
+    def run(self, steps: list[Instruction]) -> Run:
         """Carry out a plan. When a step loses the kernel, start again without that step."""
         run = Run()
         seconds_left = CELLS_OF_TIME * self.seconds
@@ -79,7 +79,7 @@ class Runner:
                 seconds_left -= kernel.stopwatch.total
         return run
 
-    def _ask(self, kernel: Kernel, step: Step) -> dict[str, Any]:
+    def _ask(self, kernel: Kernel, step: Instruction) -> dict[str, Any]:
         if step.action == "take":
             return kernel.ask(self.seconds, "take", step.subject, self.cases.get(step.subject))
         if step.action in ("compare", "compare again"):

@@ -8,7 +8,7 @@ from math import gcd, lcm, prod
 
 from olslab.symbolic import notation as N
 from olslab.symbolic.moves.move import LIGHT, Move, Options, on_each, throughout
-from olslab.symbolic.moves.terms import Atom, Line, Poly, Term, call
+from olslab.symbolic.moves.terms import Atom, Poly, Sides, Term, call
 from olslab.symbolic.moves.translation import term_of
 
 MAX_TERMS = 24  # in a product that is multiplied out
@@ -45,7 +45,7 @@ def collected(poly: Poly) -> Poly:
     return poly if len(alike) == len(poly.terms) else Poly(*alike.values())
 
 
-def collect(line: Line) -> Options:
+def collect(line: Sides) -> Options:
     new = tuple(side.everywhere(collected) for side in line)
     if new != line:
         before = {term.key for side in line for term in side.terms}
@@ -84,7 +84,7 @@ def _in_deviations(terms: Sequence[Term]) -> list[Term]:
     return grouped
 
 
-def _opened(line: Line, keys: Collection[str], deviations: bool = True) -> Options:
+def _opened(line: Sides, keys: Collection[str], deviations: bool = True) -> Options:
     """Multiply out the brackets with these keys. The move is named after the hardest of them."""
     made = []
     awkward = BEFORE_DERIVATIVE if any("diff" in side.uses for side in line) else 0
@@ -135,7 +135,7 @@ def _brackets(polys: Sequence[Poly]) -> Iterator[Atom]:
                 yield from _brackets(atom.parts)
 
 
-def multiply_out(line: Line) -> Options:
+def multiply_out(line: Sides) -> Options:
     """All brackets but the deviations from a mean; all brackets; or any one of them."""
     brackets = {atom.key: atom for atom in _brackets(line)}
     if keys := [key for key, atom in brackets.items() if atom.uses not in DEVIATIONS]:

@@ -5,21 +5,21 @@ from collections.abc import Callable, Collection
 from olslab.symbolic.moves.algebra import collected, common_factor, positive_first
 from olslab.symbolic.moves.move import LIGHT, Move, Options, Source
 from olslab.symbolic.moves.results import Identity
-from olslab.symbolic.moves.terms import Line, Poly, Term
+from olslab.symbolic.moves.terms import Poly, Sides, Term
 from olslab.symbolic.moves.translation import spoken
 
 ACROSS = Move("move terms across", effort=LIGHT)
 TAKE = Move("take the same from both sides", "add the same to both sides", LIGHT, awkward_back=1)
 
 
-def balance(line: Line) -> str:
+def balance(line: Sides) -> str:
     """A text that equations share if they differ only by terms moved across the = sign."""
     pairs = zip(line[::2], line[1::2], strict=True)
     return "; ".join(sorted(min((left - right).key, (right - left).key) for left, right in pairs))
 
 
 def _each_equation(change: Callable[[Poly, Poly], Options]) -> Source:
-    def options(line: Line) -> Options:
+    def options(line: Sides) -> Options:
         for place in range(0, len(line) - 1, 2):
             for move, sides in change(line[place], line[place + 1]):
                 yield move, (*line[:place], *sides, *line[place + 2 :])
@@ -57,7 +57,7 @@ def _scaling(verb: str, opposite: str, factor: Term) -> Move:
     return Move(f"{verb} by {said}", f"{opposite} by {said}", LIGHT, "scale both sides")
 
 
-def eliminate(line: Line) -> Options:
+def eliminate(line: Sides) -> Options:
     """Solve one of several equations for a coefficient, or put its solution into the others."""
     if len(line) <= 2:
         return

@@ -8,7 +8,7 @@ from itertools import pairwise
 from olslab.symbolic import trees
 from olslab.symbolic.moves.move import Move
 from olslab.symbolic.moves.repertoire import repertoires
-from olslab.symbolic.moves.search import Node, Search
+from olslab.symbolic.moves.search import Node, RouteSearch
 from olslab.symbolic.moves.translation import line_of, statement_of
 from olslab.symbolic.printing import formula
 from olslab.symbolic.prover import Setting
@@ -79,7 +79,7 @@ class Guide:
         decimals = line.has(trees.Decimal) or self.end.has(trees.Decimal)
         banned: list[str] = []  # moves that the prover did not confirm
         while len(banned) < MAX_BANNED:
-            search = Search(self._all, line_of(line), line_of(self.end), banned)
+            search = RouteSearch(self._all, line_of(line), line_of(self.end), banned)
             if not (path := search.path(THOROUGH)):
                 break
             between = [statement_of(each, decimals) for each in search.in_order(path)]
@@ -96,7 +96,7 @@ class Guide:
         """The moves between two lines that are known to be equal; None if none are found."""
         found, ends = [], (line_of(old), line_of(new))
         for moves, allowance in ((self._all, 0), (self._basic, GLANCE), (self._all, QUICK)):
-            if path := Search(moves, *ends, []).path(allowance):
+            if path := RouteSearch(moves, *ends, []).path(allowance):
                 found.append(Step(new, _moves(path)))
                 if found[-1].effort <= SHORT and not found[-1].doubles_back:
                     break

@@ -13,7 +13,7 @@ from sympy import Expr, S
 from olslab.symbolic.moves import algebra, operators
 from olslab.symbolic.moves.guide import Step
 from olslab.symbolic.moves.move import Source
-from olslab.symbolic.moves.terms import Atom, Line, Number, Poly, Term, call
+from olslab.symbolic.moves.terms import Atom, Exact, Poly, Sides, Term, call
 from olslab.symbolic.moves.translation import line_of, statement_of
 from olslab.symbolic.prover import Setting
 from olslab.symbolic.statements import Statement
@@ -68,7 +68,7 @@ def _lost_zero(old: Poly, new: Poly, setting: Setting) -> Poly | None:
     return lost if lost.terms and _is_zero(lost, setting) else None
 
 
-def _as_one_side(line: Line) -> Poly:
+def _as_one_side(line: Sides) -> Poly:
     return line[0] if len(line) == 1 else line[0] - line[1]
 
 
@@ -87,7 +87,7 @@ def _with_differences_split(poly: Poly) -> Poly:
     return Poly(*terms)
 
 
-def _is_of_a_difference(atom: Atom, power: Number) -> bool:
+def _is_of_a_difference(atom: Atom, power: Exact) -> bool:
     if (atom.kind, power) not in (("bracket", 2), ("Var", 1)):
         return False
     return sorted(term.number > 0 for term in atom.parts[0].terms) == [False, True]
@@ -107,7 +107,7 @@ def _separate_terms(poly: Poly) -> set[str]:
 
 def _rewritten(poly: Poly, sources: list[Source]) -> Poly:
     """What is left once none of these moves can be made any more."""
-    line: Line = (poly,)
+    line: Sides = (poly,)
     for _ in range(MAX_MOVES):
         options = (new for source in sources for _, new in source(line))
         if not (new := next(options, None)):

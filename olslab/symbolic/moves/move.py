@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from olslab.symbolic.moves.terms import Atom, Line, Poly, Term
+from olslab.symbolic.moves.terms import Atom, Poly, Sides, Term
 
 LIGHT = 0.5
 
@@ -37,8 +37,8 @@ class Move:
 
 
 # A source of moves gives each way in which it can change a line, the most thorough first.
-Options = Iterator[tuple[Move, Line]]
-Source = Callable[[Line], Options]
+Options = Iterator[tuple[Move, Sides]]
+Source = Callable[[Sides], Options]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,20 +52,20 @@ class Repertoire:
     others: list[Source]
 
     @lru_cache(maxsize=1024)  # noqa: B019
-    def every_move(self, line: Line) -> tuple[tuple[Move, Line], ...]:
+    def every_move(self, line: Sides) -> tuple[tuple[Move, Sides], ...]:
         return tuple([option for source in self.routine + self.others for option in source(line)])
 
-    def routine_moves(self, line: Line) -> Options:
+    def routine_moves(self, line: Sides) -> Options:
         """The routine moves, in order. Most callers want only the first."""
         if first := self._first_routine_move(line):
             yield first
             yield from islice(self._routine_moves(line), 1, None)
 
     @lru_cache(maxsize=4096)  # noqa: B019
-    def _first_routine_move(self, line: Line) -> tuple[Move, Line] | None:
+    def _first_routine_move(self, line: Sides) -> tuple[Move, Sides] | None:
         return next(self._routine_moves(line), None)
 
-    def _routine_moves(self, line: Line) -> Options:
+    def _routine_moves(self, line: Sides) -> Options:
         for source in self.routine:
             yield from source(line)
 
@@ -74,7 +74,7 @@ def throughout(move: Move, rule: Callable[[Poly], Poly], *needs: str) -> Source:
     """The move that applies a rule wherever it fits in a line."""
     needed = frozenset(needs)
 
-    def options(line: Line) -> Options:
+    def options(line: Sides) -> Options:
         new = tuple([side.everywhere(rule, needed) for side in line])
         if new != line:
             yield move, new

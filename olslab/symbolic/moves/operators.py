@@ -8,7 +8,7 @@ from itertools import combinations
 from olslab.symbolic import notation as N
 from olslab.symbolic.moves.algebra import collected, positive_first
 from olslab.symbolic.moves.move import LIGHT, Move, Source, on_each
-from olslab.symbolic.moves.terms import Atom, Number, Poly, Term, call
+from olslab.symbolic.moves.terms import Atom, Exact, Poly, Term, call
 from olslab.symbolic.moves.translation import term_of
 from olslab.symbolic.ordering import textbook
 
@@ -85,7 +85,7 @@ class Moments:
                 found += [atom] if is_whole else inside
         return found
 
-    def varies(self, atom: Atom, power: Number) -> bool:
+    def varies(self, atom: Atom, power: Exact) -> bool:
         return bool(self.quantities(Poly(Term(1, (atom, power)))))
 
     def expected(self, mean: Atom) -> Term:

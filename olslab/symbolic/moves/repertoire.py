@@ -9,7 +9,7 @@ from olslab.symbolic import notation as N
 from olslab.symbolic.moves import algebra, equations, operators
 from olslab.symbolic.moves.move import LIGHT, Move, Options, Repertoire, Source
 from olslab.symbolic.moves.results import ADDING_ZERO, Identity, Result, table
-from olslab.symbolic.moves.terms import Line, Poly, Term
+from olslab.symbolic.moves.terms import Poly, Sides, Term
 from olslab.symbolic.moves.translation import statement_of, term_of
 from olslab.symbolic.ordering import textbook
 from olslab.symbolic.prover import Setting
@@ -25,7 +25,7 @@ NO_COVARIANCE = Statement.of(
 )
 
 
-def repertoires(setting: Setting, start: Line, end: Line, given: list[Line]) -> list[Repertoire]:
+def repertoires(setting: Setting, start: Sides, end: Sides, given: list[Sides]) -> list[Repertoire]:
     """The basic rules alone, and then every move but the result that is asked for."""
     terms = [term for side in (*start, *end) for term in side.terms]
     nonzero = POSITIVE | {term_of(each).like for each in setting.givens.nonzero}
@@ -90,7 +90,7 @@ def _true_rows(setting: Setting) -> dict[str, list[Result]]:
     }
 
 
-def _as_weighted_sums(line: Line) -> Options:
+def _as_weighted_sums(line: Sides) -> Options:
     if line[0].uses & operators.MOMENTS and not line[0].uses & {"beta0hat", "yhat", "e"}:
         yield from (option for row in table()["weighted-sums"] for option in row(line))
 
@@ -111,7 +111,7 @@ def _lengthens(identity: Identity) -> bool:
     return is_longer and not identity.old.uses & operators.MOMENTS
 
 
-def _place_of_the_question(start: Line, end: Line) -> int | None:
+def _place_of_the_question(start: Sides, end: Sides) -> int | None:
     """Which of the course's results is being asked for, if any."""
     if len(start) > 1:  # no result is an equation
         return None
@@ -129,7 +129,7 @@ def _place_of_the_question(start: Line, end: Line) -> int | None:
 @lru_cache(maxsize=256)
 def _gist(identity: Identity) -> str:
     """A text that identities share if they differ only in names, arrangement and powers of n."""
-    line: Line = (identity.old - identity.new,)
+    line: Sides = (identity.old - identity.new,)
     sources: list[Source] = [*table()["residuals"], *table()["names"], *table()["totals"]]
     for source in (*sources, algebra.multiply_out, algebra.collect):
         line = next((new for _, new in source(line)), line)

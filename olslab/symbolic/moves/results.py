@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from olslab.symbolic.moves.move import Move, Options
-from olslab.symbolic.moves.terms import Atom, Line, Poly, Term
+from olslab.symbolic.moves.terms import Atom, Poly, Sides, Term
 from olslab.symbolic.moves.translation import line_of, spoken
 from olslab.symbolic.printing import listed
 from olslab.symbolic.syntax import statement
@@ -73,7 +73,7 @@ class Result:
     def reversed(self) -> "Result":
         return Result(self.move, [Identity(each.new, each.old) for each in self.identities])
 
-    def __call__(self, line: Line) -> Options:
+    def __call__(self, line: Sides) -> Options:
         likely = []
         for identity in self.identities:
             for side in line:
@@ -85,7 +85,7 @@ class Result:
             if len(likely) > 1:
                 yield from filter(None, (self._using([each], line) for each in likely))
 
-    def _using(self, identities: list[Identity], line: Line) -> tuple[Move, Line] | None:
+    def _using(self, identities: list[Identity], line: Sides) -> tuple[Move, Sides] | None:
         names = []
         for each in identities:
             new = tuple([side.everywhere(each.rewrite, each.old.uses) for side in line])

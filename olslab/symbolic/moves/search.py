@@ -13,7 +13,7 @@ from math import inf
 from olslab.symbolic.moves import equations
 from olslab.symbolic.moves.algebra import SQUARE
 from olslab.symbolic.moves.move import Move, Options, Repertoire
-from olslab.symbolic.moves.terms import Line
+from olslab.symbolic.moves.terms import Sides
 
 MAX_WIDTH = 400  # of a line that the search keeps
 MAX_TRAIL = 40  # lines through which the routine is followed at one go
@@ -32,7 +32,7 @@ BREVITY = 24  # until the ends meet, a line's own cost counts this many times th
 class Node:
     """A line, what it costs to write it, and the move to each of its neighbours."""
 
-    line: Line
+    line: Sides
     number: int
     cost: float
     moves: dict["Node", Move] = field(default_factory=dict)
@@ -42,10 +42,12 @@ class Node:
     room: float = inf  # what more lines can cost, on a route through here that beats the best
 
 
-class Search:
+class RouteSearch:
     """The lines met on the way from `start` to `end`. No move with `banned` words is made."""
 
-    def __init__(self, moves: Repertoire, start: Line, end: Line, banned: Collection[str]) -> None:
+    def __init__(
+        self, moves: Repertoire, start: Sides, end: Sides, banned: Collection[str]
+    ) -> None:
         self.moves, self.banned = moves, banned
         self.nodes: dict[str, Node] = {}
         self.balances: dict[str, list[Node]] = {}
@@ -67,7 +69,7 @@ class Search:
                 self._expand(node)
         return path
 
-    def in_order(self, path: list[Node]) -> Iterator[Line]:
+    def in_order(self, path: list[Node]) -> Iterator[Sides]:
         """The lines between a path's ends, made afresh so that their terms keep their order."""
         line = self.start.line
         for node in path[1:-1]:
@@ -96,7 +98,7 @@ class Search:
                         self._push(neighbour, node.room)
             batch = self._promising()[:BATCH]
 
-    def _node(self, line: Line) -> Node:
+    def _node(self, line: Sides) -> Node:
         """The one node for lines that differ only in the order of terms, sides or equations."""
         keys = [side.key for side in line]
         key = ";".join(sorted("=".join(sorted(keys[k : k + 2])) for k in range(0, len(keys), 2)))
@@ -118,7 +120,7 @@ class Search:
         if new is not old and (new not in old.moves or move.awkward < old.moves[new].awkward):
             old.moves[new], new.moves[old] = move, move.reversed()
 
-    def _allowed(self, options: Iterable[tuple[Move, Line]]) -> Options:
+    def _allowed(self, options: Iterable[tuple[Move, Sides]]) -> Options:
         for move, new in options:
             is_banned = move.words in self.banned or move.back in self.banned
             if not is_banned and sum(len(side.key) for side in new) <= MAX_WIDTH:

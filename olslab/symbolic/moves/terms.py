@@ -12,7 +12,7 @@ from typing import Any
 
 from olslab.symbolic import notation as N
 
-Number = int | Fraction
+Exact = int | Fraction
 RANK = {str(name): place for place, name in reversed(list(enumerate(N.LATEX)))}
 NONE: frozenset[str] = frozenset()
 remembered = lru_cache(maxsize=4096)  # the lines of a search share most of their parts
@@ -49,7 +49,7 @@ class Atom(metaclass=Shared):
 class Term(metaclass=Shared):
     """A number times powers of atoms. Terms that differ only in the number have the same `like`."""
 
-    def __init__(self, number: Number, *factors: tuple[Atom, Number]) -> None:
+    def __init__(self, number: Exact, *factors: tuple[Atom, Exact]) -> None:
         self.number, self.factors = number, factors
         self.like = " ".join([a.key if p == 1 else f"{a.key}^{p}" for a, p in factors])
         self.key = self.like if number == 1 and factors else f"{number} {self.like}".strip()
@@ -70,7 +70,7 @@ class Term(metaclass=Shared):
     def __neg__(self) -> "Term":
         return Term(-self.number, *self.factors)
 
-    def __pow__(self, power: Number) -> "Term":
+    def __pow__(self, power: Exact) -> "Term":
         if power == 1:
             return self
         number = 1 if self.number == 1 else Fraction(self.number) ** int(power)
@@ -81,7 +81,7 @@ class Term(metaclass=Shared):
         """Whether an entry such as xᵢ stands anywhere in it."""
         return "_" in self.like
 
-    def split(self, chosen: Callable[[Atom, Number], Any]) -> tuple["Term", "Term"]:
+    def split(self, chosen: Callable[[Atom, Exact], Any]) -> tuple["Term", "Term"]:
         """The number with the factors that are not chosen, and the factors that are."""
         rest = Term(self.number, *[factor for factor in self.factors if not chosen(*factor)])
         return rest, Term(1, *[factor for factor in self.factors if chosen(*factor)])
@@ -108,7 +108,7 @@ class Poly(metaclass=Shared):
     def __mul__(self, factor: Term) -> "Poly":
         return Poly(*[part for term in self.terms for part in (term * factor).unbracketed()])
 
-    def __pow__(self, power: Number) -> Term:
+    def __pow__(self, power: Exact) -> Term:
         """One term. A root is shared among factors unless that could lose a sign or a number."""
         whole = self.term
         if power == 1 or len(self.terms) > 1:
@@ -185,4 +185,4 @@ def call(kind: str, *arguments: Poly | Term, index: str = "") -> Term:
 
 
 # One side for an expression; a left and a right side for each equation.
-Line = tuple[Poly, ...]
+Sides = tuple[Poly, ...]

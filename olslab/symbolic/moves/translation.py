@@ -8,7 +8,7 @@ from sympy import Expr, Indexed, S, Sum
 
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
-from olslab.symbolic.moves.terms import NONE, Atom, Line, Poly, Term, call
+from olslab.symbolic.moves.terms import NONE, Atom, Poly, Sides, Term, call
 from olslab.symbolic.statements import Statement
 from olslab.symbolic.syntax import as_unicode
 
@@ -16,7 +16,7 @@ MAX_PLACES = 6  # after a decimal point
 CALLS = {function.__name__: function for function in (*N.MOMENTS, N.TrialSSE, sympy.log)}
 
 
-def line_of(statement: Statement) -> Line:
+def line_of(statement: Statement) -> Sides:
     """A statement's sides. Of a = b = c, the two ends are kept."""
     if statement.is_expression:
         return (Poly(term_of(statement.left)),)
@@ -55,7 +55,7 @@ def term_of(expr: Expr) -> Term:
     return Term(1, (atom, 1))
 
 
-def statement_of(line: Line, decimals: bool = False) -> Statement:
+def statement_of(line: Sides, decimals: bool = False) -> Statement:
     """A line as a statement. With `decimals`, 9/5 is written 1.8."""
     taken = NONE.union(*(side.indices for side in line))
     sides = [_written(side, taken, decimals) for side in line]

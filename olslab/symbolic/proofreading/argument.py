@@ -21,7 +21,7 @@ from olslab.symbolic.proofreading.figures import (
     rounded,
 )
 from olslab.symbolic.proofreading.links import Link, Text
-from olslab.symbolic.proofreading.steps import Remark, Step
+from olslab.symbolic.proofreading.steps import ReadLink, Remark
 from olslab.symbolic.prover import Verdict
 from olslab.symbolic.statements import Statement
 from olslab.symbolic.syntax import Row, name_in, pair_of
@@ -117,7 +117,7 @@ class Argument:
         if link.first == 0 and self._defines(link, line):
             return self._defined(link, line)
         left, right = map(self._unknowns, line.sides)
-        step = Step(link, line, left, right, so_far.has(Derivative))
+        step = ReadLink(link, line, left, right, so_far.has(Derivative))
         if step.is_a_line:
             self.text.keep_to(link)
         try:
@@ -127,7 +127,7 @@ class Argument:
         except ValueError as error:  # matrices that do not fit, or givens that cannot hold
             return Remark.of(line, Verdict("undecided", reason=str(error).rstrip(".")))
 
-    def _weighed(self, step: Step) -> Remark:
+    def _weighed(self, step: ReadLink) -> Remark:
         """Try each sense in which a step can be right, and else say why it is wrong."""
         from_previous = None
         if step.is_equation and self.previous:
@@ -174,7 +174,7 @@ class Argument:
             return Statement.of(above.right, line.right)
         return line
 
-    def _by_itself(self, step: Step) -> Verdict:
+    def _by_itself(self, step: ReadLink) -> Verdict:
         if step.after_derivative and not (step.is_equation or step.line.right == 0):
             # A derivative is 0 at the fitted line, where a wrong sign would not show.
             return self.text.for_any_line(step.link)
@@ -188,7 +188,7 @@ class Argument:
         self.is_fitted |= not step.is_equation or step.line.left.is_Symbol
         return other
 
-    def _from_above(self, step: Step) -> Remark | None:
+    def _from_above(self, step: ReadLink) -> Remark | None:
         """The remark on a step that needs the equations above it."""
         could_hide_a_slip = step.after_derivative or (step.left and step.left == step.right)
         if not self.standing or (could_hide_a_slip and not step.is_equation):
@@ -201,7 +201,7 @@ class Argument:
         self.previous, self.opening = step.link, None
         return Remark.of(step.line, verdict, "This follows one way from the equations above it.")
 
-    def _as_given(self, step: Step) -> Remark | None:
+    def _as_given(self, step: ReadLink) -> Remark | None:
         """The remark on a link that is no claim, but a definition, an assumption or a condition."""
         line = step.line
         if line.left in SPREADS and line.right.has(N.xbar, N.ybar) and not line.has(N.w):
@@ -222,7 +222,7 @@ class Argument:
             return None
         return Remark(line, notes=("This is taken as given.",))
 
-    def _unexplained(self, step: Step) -> list[Any]:
+    def _unexplained(self, step: ReadLink) -> list[Any]:
         """The names in a step that mean more to the writer than the text has said.
 
         A name shows that by standing on one side only of a step that is otherwise false.
@@ -240,7 +240,7 @@ class Argument:
             self.undefined.add(loss)
         return sorted(self.undefined & (left | right), key=str)
 
-    def _redefines(self, step: Step) -> bool:
+    def _redefines(self, step: ReadLink) -> bool:
         """Whether a text gives one of the course's names a meaning of its own."""
         name = name_in(step.line.left)
         if name not in N.DEFINITIONS or name in ESTIMATES or step.line.right.is_number:
@@ -249,7 +249,7 @@ class Argument:
         is_of_another_model = is_of_a_line and not self._is_least_squares(step)
         return step.is_said_to_be_given or name in (N.k, N.h) or is_of_another_model
 
-    def _is_a_value(self, step: Step) -> bool:
+    def _is_a_value(self, step: ReadLink) -> bool:
         """Whether a line reports a figure from some data, as "Σx = 36" and "r = … = 0.87" do."""
         left = step.line.left
         above = self._above
@@ -260,7 +260,7 @@ class Argument:
             return False
         return step.line.has(*N.MOMENTS) or not self.text.is_constant(step.link)
 
-    def _is_a_condition(self, step: Step) -> bool:
+    def _is_a_condition(self, step: ReadLink) -> bool:
         rewrites_a_line = self._above is not None and self._above.left == step.line.left
         if step.is_a_line and not (rewrites_a_line and step.right and step.line.has(N.x)):
             return True
@@ -281,7 +281,7 @@ class Argument:
             return False
         return has_zero or not self.text.but_for_unknowns(step.link)
 
-    def _may_be_a_second_equation(self, step: Step) -> bool:
+    def _may_be_a_second_equation(self, step: ReadLink) -> bool:
         """Whether a line may be the other normal equation, with the figures of some data in it."""
         names = set(trees.leaves(Tuple(*step.line.sides)))
         is_in_figures = len(names) == 2 and names == step.left | step.right
@@ -290,14 +290,14 @@ class Argument:
             return False
         return are_independent(self._above, step.line, names)
 
-    def _is_least_squares(self, step: Step) -> bool:
+    def _is_least_squares(self, step: ReadLink) -> bool:
         """Whether a line is about the plain line with an intercept, and no other model."""
         unknowns = step.left | step.right
         is_centred = step.line.has(N.xbar, N.Sxx, N.Sxy, N.sx)
         are_coefficients = all(pair_of(name, self.text.words) for name in unknowns)
         return are_coefficients and (len(unknowns) == 2 or is_centred)
 
-    def _excuse(self, step: Step) -> str:
+    def _excuse(self, step: ReadLink) -> str:
         """Why a step that is false as it stands may be right all the same."""
         if step.link.row.relations[step.link.second] == "≈":
             return "its sides are not exactly equal"

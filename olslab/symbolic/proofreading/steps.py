@@ -41,7 +41,7 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Step:
+class ReadLink:
     """A link as it reads, with the unknowns on each side: its coefficients and free constants."""
 
     link: Link

@@ -15,9 +15,9 @@ from sympy.core.assumptions import check_assumptions
 from olslab.symbolic import notation as N
 from olslab.symbolic.errors import Undecided
 from olslab.symbolic.prover.exact_values import (
+    Datum,
     DividesByZero,
     Evaluator,
-    Key,
     Sample,
     Unusable,
     compared,
@@ -74,11 +74,11 @@ class Target(NamedTuple):
     scope: Scope
     value: Fraction
     exactly: bool
-    key: Key
-    uses: Collection[Key]
+    key: Datum
+    uses: Collection[Datum]
 
 
-class Search:
+class WitnessSearch:
     """Looks among the data sets of which the givens are true."""
 
     def __init__(self, givens: Givens, assuming: Collection[N.Assumption], steps: int) -> None:
@@ -196,8 +196,8 @@ class Search:
         for key in sorted(on.used, key=lambda key: (not key.at, key.name not in "xy", key)):
             # An entry that neither side looks at can be anything.
             last = max(size, *(other.at for other in on.used if other.name == key.name))
-            entries = (drawn.get(Key(key.name, at), Fraction(at)) for at in range(1, last + 1))
-            label = f"{key.name}_i" if key.at and Key(key.name) in on.used else key.name
+            entries = (drawn.get(Datum(key.name, at), Fraction(at)) for at in range(1, last + 1))
+            label = f"{key.name}_i" if key.at and Datum(key.name) in on.used else key.name
             values[label.strip("()")] = tuple(entries) if key.at else drawn[key]
         values |= {name.name: _plain(on.of(name, {})) for name in self.givens.constants}
         errors = f", and errors {self.errors(on)}" if on.tossed else ""
@@ -244,7 +244,7 @@ def _truth(left: Any, right: Any, relation: Relation) -> bool | None:
 def _admissible(on: Evaluator) -> bool:
     """Whether the x values differ, and every name that is declared positive is, for instance."""
     drawn = on.sample.values
-    xs = {drawn.get(Key("x", at), Fraction(at)) for at in range(1, on.sample.n + 1)}
+    xs = {drawn.get(Datum("x", at), Fraction(at)) for at in range(1, on.sample.n + 1)}
     return len(xs) > 1 and all(
         check_assumptions(Rational(drawn[key]), **name.assumptions0)
         for key, name in on.used.items()
@@ -252,7 +252,7 @@ def _admissible(on: Evaluator) -> bool:
     )
 
 
-def _drawing(size: int, attempt: int, chance: random.Random) -> Callable[[Key, Expr], Fraction]:
+def _drawing(size: int, attempt: int, chance: random.Random) -> Callable[[Datum, Expr], Fraction]:
     """Small whole numbers, at first the friendliest."""
     if attempt < FRIENDLY:
         pool, places = range(4), range(1, size + 2)
@@ -260,7 +260,7 @@ def _drawing(size: int, attempt: int, chance: random.Random) -> Callable[[Key, E
         pool, places = range(-3, 5), range(-size, size + 2)
     xs = sorted(chance.sample(places, size))
 
-    def draw(key: Key, name: Expr) -> Fraction:
+    def draw(key: Datum, name: Expr) -> Fraction:
         if key.name == "x" and key.at:
             return Fraction(xs[key.at - 1])
         if name.is_integer:

@@ -23,7 +23,7 @@ INTERVALS = MPIntervalContext()
 INTERVALS.dps = 40
 
 
-class Key(NamedTuple):
+class Datum(NamedTuple):
     """One number of a data set."""
 
     name: str
@@ -47,8 +47,8 @@ class Sample:
     """A data set of n points whose values are drawn when they are first asked for."""
 
     n: int
-    values: dict[Key, Fraction]
-    draw: Callable[[Key, Expr], Fraction]
+    values: dict[Datum, Fraction]
+    draw: Callable[[Datum, Expr], Fraction]
 
 
 class Evaluator(Walker):
@@ -62,7 +62,7 @@ class Evaluator(Walker):
         self.exact = True
         self.fixed = self  # works out what is the same in every outcome
         self.errors: tuple[Fraction, ...] = ()  # less their means, in one outcome
-        self.used: dict[Key, Expr] = {}
+        self.used: dict[Datum, Expr] = {}
         self.known_outcomes: dict[int, list[tuple[Fraction, Evaluator]]] = {}
         self.tossed: set[int] = set()  # the numbers of errors in its expected values
 
@@ -89,7 +89,7 @@ class Evaluator(Walker):
         return _interval(value)
 
     def look_up(self, name: Expr, index: int) -> Fraction:
-        key = Key(name_of(name), index)
+        key = Datum(name_of(name), index)
         if key not in self.sample.values:
             self.sample.values[key] = self.sample.draw(key, name)
         self.used[key] = name

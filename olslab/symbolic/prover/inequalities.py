@@ -30,15 +30,15 @@ MOST_MOVES, MOVES_IN_A_DIVISOR = 5, 2
 
 
 @dataclass(frozen=True)
-class Part:
+class Signed:
     """An expression whose sign can be seen, and its value."""
 
     expr: Expr
     sign: Sign
     value: Ratio
 
-    def __mul__(self, other: "Part") -> "Part":
-        return Part(self.expr * other.expr, min(self.sign, other.sign), self.value * other.value)
+    def __mul__(self, other: "Signed") -> "Signed":
+        return Signed(self.expr * other.expr, min(self.sign, other.sign), self.value * other.value)
 
 
 class Squares:
@@ -65,21 +65,21 @@ class Squares:
         self.nonzero = {f for each in divisors if each.top for f in self.unknowns.factored(each)[1]}
         self.sampled: dict[tuple[int, int], float] = {}
 
-    def find(self) -> Part | None:
+    def find(self) -> Signed | None:
         if self.form.signs.maybe_imaginary:
             return None
         attempts = (self.shown(self.value, moves) for moves in range(MOST_MOVES + 1))
         return next(filter(None, attempts), None)
 
-    def shown(self, value: Ratio, moves: int) -> Part | None:
+    def shown(self, value: Ratio, moves: int) -> Signed | None:
         """The value as a part, by factoring and at most so many other moves."""
         if not value.top:
-            return Part(S.Zero, Sign.NOT_NEGATIVE, value)
+            return Signed(S.Zero, Sign.NOT_NEGATIVE, value)
         if moves and self.seen_negative(value):
             return None
         one = self.unknowns.number(1)
         number, powers = self.unknowns.factored(value)
-        plain, above, below = Part(S.One, Sign.POSITIVE, one), one, one
+        plain, above, below = Signed(S.One, Sign.POSITIVE, one), one, one
         for factor, power in powers.items():
             nonzero = factor in self.nonzero or self.form.signs.nonzero(factor)
             if power < 0 and not nonzero:
@@ -95,15 +95,15 @@ class Squares:
             part = self.shown(below, MOVES_IN_A_DIVISOR) or self.shown(-below, MOVES_IN_A_DIVISOR)
             if part is None:
                 return None
-            plain *= Part(1 / part.expr, Sign.POSITIVE, part.value.inverse())
+            plain *= Signed(1 / part.expr, Sign.POSITIVE, part.value.inverse())
         number /= plain.value.top.LC
         if above.top == 1:
             expr = sympy.QQ.to_sympy(number) * plain.expr
-            return Part(expr, plain.sign, value) if number > 0 else None
+            return Signed(expr, plain.sign, value) if number > 0 else None
         above *= self.unknowns.number(number.numerator, number.denominator)
         return self.in_two(above, plain, value, moves - 1) if moves else None
 
-    def in_two(self, above: Ratio, plain: Part, value: Ratio, moves: int) -> Part | None:
+    def in_two(self, above: Ratio, plain: Signed, value: Ratio, moves: int) -> Signed | None:
         """The value, which is `above` times `plain`, as a multiple of some part plus the rest."""
         for multiple, part in self.moves(above.top):
             rest = (above - multiple * part.value) * plain.value
@@ -112,20 +112,20 @@ class Squares:
             first = self.shown(multiple * plain.value, moves)
             if first and (second := self.shown(rest, moves)):
                 first *= part
-                return Part(first.expr + second.expr, max(first.sign, second.sign), value)
+                return Signed(first.expr + second.expr, max(first.sign, second.sign), value)
         return None
 
-    def plain_power(self, factor: Poly, power: int, nonzero: bool) -> Part | None:
+    def plain_power(self, factor: Poly, power: int, nonzero: bool) -> Signed | None:
         """This power of a multiple of the factor, if its sign can be seen."""
         whole = factor.clear_denoms()[1]
         for poly in (whole, -whole):
             if power % 2 == 0 or self.form.signs.of(poly):
                 expr = self.writer.terms(self.unknowns.terms(poly))
                 sign = Sign.POSITIVE if nonzero else Sign.NOT_NEGATIVE
-                return Part(expr**power, sign, self.unknowns.ratio(poly) ** power)
+                return Signed(expr**power, sign, self.unknowns.ratio(poly) ** power)
         return None
 
-    def moves(self, poly: Poly) -> Iterator[tuple[Ratio, Part]]:
+    def moves(self, poly: Poly) -> Iterator[tuple[Ratio, Signed]]:
         """Multiples of parts that take away the highest power of some unknown."""
         ratio, listed = self.unknowns.ratio, self.unknowns.listed
         slots = sorted(slots_in(poly), key=lambda at: (at == 0, listed[at].kind, listed[at].name))
@@ -140,7 +140,7 @@ class Squares:
                     shift = b * (a + a).inverse()
                     expr = self.writer.unknown(listed[slot]) + self.writer.ratio(shift)
                     value = (self.unknowns[listed[slot]] + shift) ** 2
-                    yield a, Part(expr**2, Sign.NOT_NEGATIVE, value)
+                    yield a, Signed(expr**2, Sign.NOT_NEGATIVE, value)
         for part in self.parts:  # as in one step of a long division
             top, below = part.value.top, self.unknowns.denominator(part.value)
             for slot in reversed(slots):
@@ -150,36 +150,36 @@ class Squares:
                     yield ratio(lead * below) * ratio(top.coeff_wrt(slot, its)).inverse(), part
 
     @cached_property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[Signed]:
         """What is known not to be negative, but does not show it in normal form."""
         found = []
         for fact, value, index in self.known:
             if fact.relation not in "=≠":
                 expr = reindexed(fact.difference, {fact.indices[0]: letter(index)} if index else {})
                 sign = Sign.POSITIVE if fact.relation in "<>" else Sign.NOT_NEGATIVE
-                found.append(Part(expr, sign, value))
+                found.append(Signed(expr, sign, value))
         for unknown in [self.unknowns.listed[slot] for slot in self.solutions]:
             sign = self.form.signs.of_unknown(unknown)
             if sign:
-                found.append(Part(self.writer.unknown(unknown), sign, self.unknowns[unknown]))
+                found.append(Signed(self.writer.unknown(unknown), sign, self.unknowns[unknown]))
         for expr, equal in self.sums_of_squares():
             with suppress(Undecided), self.form.aside() as adds_conditions:
                 value = self.form.of(equal)
                 if not adds_conditions() and (equal is not expr or self.form.sign(expr, {})):
-                    found.append(Part(expr, Sign.NOT_NEGATIVE, value))
+                    found.append(Signed(expr, Sign.NOT_NEGATIVE, value))
         found += self.tangents()
         values = (self.facts.solved(part.value, self.solutions).cancelled() for part in found)
         solved = [replace(part, value=value) for part, value in zip(found, values, strict=True)]
         return [part for part in solved if not self.form.signs.of_ratio(part.value)]
 
-    def tangents(self) -> Iterator[Part]:
+    def tangents(self) -> Iterator[Signed]:
         """t − 1 − log t, where t is a ratio of the numbers whose logarithms the claim takes."""
         logs = {u: sympy.log(u, evaluate=False) for u in self.logged}
         logs |= {u**2: 2 * logs[u] for u in logs if u.is_Symbol} | {S.One: S.Zero}
         for u, v in permutations(logs, 2):
             with self.form.aside():
                 value = self.form.of(u / v - 1 - logs[u] + logs[v])
-            yield Part(u / v - 1 - sympy.log(u / v, evaluate=False), Sign.NOT_NEGATIVE, value)
+            yield Signed(u / v - 1 - sympy.log(u / v, evaluate=False), Sign.NOT_NEGATIVE, value)
 
     def sums_of_squares(self) -> Iterator[tuple[Expr, Expr]]:
         """Those of each vector's residuals, and Lagrange's identity for each pair of vectors.

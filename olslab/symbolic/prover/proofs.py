@@ -13,7 +13,7 @@ from olslab.symbolic.errors import Undecided
 from olslab.symbolic.prover.exact_values import Evaluator
 from olslab.symbolic.prover.givens import Comparison, Givens
 from olslab.symbolic.prover.implication import Facts
-from olslab.symbolic.prover.inequalities import Part, Squares
+from olslab.symbolic.prover.inequalities import Signed, Squares
 from olslab.symbolic.prover.polynomials import Poly, Ratio
 from olslab.symbolic.prover.signs import Sign
 from olslab.symbolic.prover.unknowns import Kind, Unknown
@@ -57,7 +57,7 @@ class Proof:
                     return True
         return False
 
-    def shown(self, value: Ratio, expr: Expr, strict: bool = False) -> Part | None:
+    def shown(self, value: Ratio, expr: Expr, strict: bool = False) -> Signed | None:
         part = Squares(self.facts, value, expr, self.examples).find()
         if part and strict and part.sign != Sign.POSITIVE and not self.facts.exclude([value.top]):
             return None

@@ -14,7 +14,7 @@ from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 from olslab.symbolic.errors import Undecided, Unreadable
 from olslab.symbolic.printing import listed
-from olslab.symbolic.prover.counterexamples import Search, Witness
+from olslab.symbolic.prover.counterexamples import Witness, WitnessSearch
 from olslab.symbolic.prover.expectations import WithExpectations
 from olslab.symbolic.prover.givens import MODEL, SPREAD, TRUE_LINE, Comparison, Givens, errors_in
 from olslab.symbolic.prover.implication import Facts
@@ -185,8 +185,10 @@ class Setting:
         """Begin a proof and go no further. That raises `Impossible` if the givens plainly clash."""
         self._attempt(lambda proof: None)
 
-    def _search(self, steps: int | None = None) -> Search:
-        return Search(self.givens, self.assuming, self.search_steps if steps is None else steps)
+    def _search(self, steps: int | None = None) -> WitnessSearch:
+        return WitnessSearch(
+            self.givens, self.assuming, self.search_steps if steps is None else steps
+        )
 
     def _attempt(self, attempt: Callable[[Proof], Any]) -> Any:
         budget, meanings = Budget(self.proof_steps), self.givens.meanings(self.assuming)

@@ -8,7 +8,7 @@ from sympy import Integer, Product, Rational, S, Sum, Symbol
 
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
-from olslab.symbolic.errors import Mistake
+from olslab.symbolic.errors import ReadingError
 from olslab.symbolic.syntax.choices import Choices, Doubt, Option
 from olslab.symbolic.syntax.names import FUNCTIONS, LOSSES, suggestion
 from olslab.symbolic.syntax.spelling import (
@@ -120,8 +120,8 @@ class Lexer:
         self.sums: list[int] = []  # how many were open at the start of each unfinished sum
         self.open_bars = 0
 
-    def mistake(self, message: str, at: int) -> Mistake:
-        return Mistake(message, self.places[at])
+    def mistake(self, message: str, at: int) -> ReadingError:
+        return ReadingError(message, self.places[at])
 
     def read(self) -> list[Word]:
         while self.at < len(self.text):

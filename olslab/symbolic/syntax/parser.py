@@ -12,7 +12,7 @@ from sympy.matrices.exceptions import MatrixError
 
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
-from olslab.symbolic.errors import Mistake, Unreadable
+from olslab.symbolic.errors import ReadingError, Unreadable
 from olslab.symbolic.syntax.choices import Choices, Doubt, Option
 from olslab.symbolic.syntax.lexer import Lexer, Word
 from olslab.symbolic.syntax.products import GUESSED
@@ -96,7 +96,7 @@ def _parsed(side: Side, choices: Choices) -> Expr:
         words = lexer.read()
         _check_brackets(lexer)
         return _indexed(_built(words, lexer), lexer)
-    except Mistake as mistake:
+    except ReadingError as mistake:
         raise side.error(mistake.message, mistake.place) from None
     except RecursionError:
         raise Unreadable("The line is nested too deeply.") from None
@@ -112,7 +112,7 @@ def _built(words: list[Word], lexer: Lexer) -> Expr:
         raise lexer.mistake(message, error.token.start_pos) from None
     except VisitError as error:
         cause = error.orig_exc
-        if isinstance(cause, Mistake):
+        if isinstance(cause, ReadingError):
             raise lexer.mistake(cause.message, cause.place) from None
         if isinstance(cause, MISFITS):
             raise lexer.mistake("the shapes of these matrices or lists do not fit.", 0) from None
@@ -151,7 +151,7 @@ def _indexed(expr: Expr, lexer: Lexer) -> Expr:
     return trees.replaced(expr, GUESSED, N.n)
 
 
-def _needs_index(unclaimed: set[Any], lexer: Lexer) -> Mistake:
+def _needs_index(unclaimed: set[Any], lexer: Lexer) -> ReadingError:
     entries = [word for word in lexer.words if isinstance(word.value, Indexed)]
     *others, word = [word for word in entries if word.value.indices[0] in unclaimed]
     name = word.value.base

@@ -11,7 +11,7 @@ from sympy import Expr, ImmutableMatrix, S
 
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
-from olslab.symbolic.errors import Mistake
+from olslab.symbolic.errors import ReadingError
 from olslab.symbolic.syntax.choices import Choices, Doubt, Option
 from olslab.symbolic.syntax.coefficients import pair_of
 from olslab.symbolic.syntax.lexer import Limits
@@ -32,10 +32,10 @@ class Part:
         return ImmutableMatrix(self.value) if isinstance(self.value, tuple) else self.value
 
 
-Item = Part | Token
+PartOrToken = Part | Token
 
 
-def is_sign(item: Item, kind: str, value: Any = None) -> bool:
+def is_sign(item: PartOrToken, kind: str, value: Any = None) -> bool:
     return isinstance(item, Token) and item.type == kind and value in (None, item.value)
 
 
@@ -64,12 +64,12 @@ def derivative(expr: Expr, variables: list[Expr], choices: Choices) -> Expr:
     return sympy.Derivative(expr, *variables)
 
 
-def product(items: list[Item], text: str, choices: Choices) -> Expr:
+def product(items: list[PartOrToken], text: str, choices: Choices) -> Expr:
     """Multiply out a list of factors and signs, from the right."""
     for before, item in pairwise(items):
         follows_a_factor = isinstance(before, Part) and before.written != "fraction"
         if follows_a_factor and isinstance(item, Part) and item.written == "number":
-            raise Mistake("put * or ^ before this number.", item.place)
+            raise ReadingError("put * or ^ before this number.", item.place)
     items = _with_sums_reopened(_with_derivatives(items, text, choices), choices)
     factors: list[Expr] = []
     starts: list[int] = []  # where each factor starts; -1 if a sign stands before it
@@ -79,7 +79,7 @@ def product(items: list[Item], text: str, choices: Choices) -> Expr:
             starts.insert(0, item.place)
             continue
         if not factors:
-            raise Mistake("something is missing after this sign.", item.start_pos or 0)
+            raise ReadingError("something is missing after this sign.", item.start_pos or 0)
         reach = _reach(item, factors, starts, text, choices)
         factors[:reach] = [_applied(item, trees.multiply(factors[:reach]), choices)]
         starts[:reach] = [-1 if item.type == "TIMES" else item.start_pos or 0]
@@ -138,7 +138,7 @@ def _applied(sign: Token, operand: Expr, choices: Choices) -> Expr:
     if value == "/":
         if trees.is_matrix(operand) and operand.shape != (1, 1):
             message = "one cannot divide by a matrix. Use its inverse, (…)^-1."
-            raise Mistake(message, sign.start_pos or 0)
+            raise ReadingError(message, sign.start_pos or 0)
         return sympy.Inverse(operand) if trees.is_matrix(operand) else trees.invert(operand)
     return trees.negate(operand) if value == "-" else operand
 
@@ -150,7 +150,7 @@ def _both_indices(context: str) -> list[Option]:
     return options[::-1] if is_inner else options
 
 
-def _with_derivatives(items: list[Item], text: str, choices: Choices) -> list[Item]:
+def _with_derivatives(items: list[PartOrToken], text: str, choices: Choices) -> list[PartOrToken]:
     """Each ∂F/∂b as one factor, and each ∂/∂b as a sign that reaches to the end."""
     first = next((k for k, item in enumerate(items) if is_sign(item, "PARTIAL")), None)
     if first is None:
@@ -164,16 +164,16 @@ def _with_derivatives(items: list[Item], text: str, choices: Choices) -> list[It
         variables += [by.base] * 2 if sign.value == 2 and by.is_Pow else [by]
         end += 2
     if len(variables) != sign.value or any(variable.is_Number for variable in variables):
-        raise Mistake("write a derivative as dSSE/db0, or as diff(…, b0).", sign.start_pos)
+        raise ReadingError("write a derivative as dSSE/db0, or as diff(…, b0).", sign.start_pos)
     above = items[first + 1 : lines[0]]
-    whole: Item = Token("BY", variables, start_pos=sign.start_pos)
+    whole: PartOrToken = Token("BY", variables, start_pos=sign.start_pos)
     if above:
         function = product(above, text, choices)
         whole = Part(derivative(function, variables, choices), sign.start_pos)
     return [*items[:first], whole, *_with_derivatives(items[end:], text, choices)]
 
 
-def _with_sums_reopened(items: list[Item], choices: Choices) -> list[Item]:
+def _with_sums_reopened(items: list[PartOrToken], choices: Choices) -> list[PartOrToken]:
     """In sum(yᵢ − b₀) xᵢ, the xᵢ is most likely meant to be inside the sum."""
     for place, item in enumerate(items):
         if not (isinstance(item, Part) and item.written == "sum()"):

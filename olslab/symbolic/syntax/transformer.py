@@ -10,7 +10,7 @@ from sympy import Expr, Indexed, Pow, S, Sum
 
 from olslab.symbolic import notation as N
 from olslab.symbolic import trees
-from olslab.symbolic.errors import Mistake
+from olslab.symbolic.errors import ReadingError
 from olslab.symbolic.syntax.choices import Choices, Doubt, Option
 from olslab.symbolic.syntax.lexer import ONLY_IN_A_SUM, Limits
 from olslab.symbolic.syntax.printer import as_text
@@ -98,7 +98,7 @@ class Builder(Transformer):
             return Part(trees.multiply([base.expr, base.expr]), base.place)
         if exponent == -1:
             return Part(sympy.Inverse(base.expr), base.place)
-        raise Mistake("a matrix takes the powers -1 and 2 only.", base.place)
+        raise ReadingError("a matrix takes the powers -1 and 2 only.", base.place)
 
     def transpose(self, base: Part, mark: Any) -> Part:
         if base.written == "[" and base.expr.cols == 1:
@@ -107,7 +107,7 @@ class Builder(Transformer):
         if isinstance(base.expr, N.E) and trees.is_matrix(base.expr.args[0]):
             return Part(N.E(sympy.Transpose(base.expr.args[0])), base.place)
         if not trees.is_matrix(base.expr):
-            raise Mistake("only a matrix or a vector can be transposed.", mark.start_pos)
+            raise ReadingError("only a matrix or a vector can be transposed.", mark.start_pos)
         return Part(sympy.Transpose(base.expr), base.place)
 
     def method(self, base: Part, name: Token) -> Part:
@@ -119,7 +119,9 @@ class Builder(Transformer):
     def group(self, opening: Any, *rest: Any) -> Part:
         *items, closing = rest
         if opening.value + closing.value not in ("()", "[]", "{}"):
-            raise Mistake("this bracket is not of the kind that was opened.", closing.start_pos)
+            raise ReadingError(
+                "this bracket is not of the kind that was opened.", closing.start_pos
+            )
         if len(items) > 1:
             return self._list(items, opening.start_pos, opening.value)
         inner = items[0]
@@ -140,7 +142,7 @@ class Builder(Transformer):
                 rows.append([])
             elif may_be_decimal and re.match(r"\d,\d", self.text[item.start_pos - 1 :]):
                 message = "a comma does not belong here. Write decimals with a point, as in 0.5."
-                raise Mistake(message, item.start_pos)
+                raise ReadingError(message, item.start_pos)
         if len(rows) == 1:
             return Part(tuple(rows[0]), place, "[")
         return Part(tuple(tuple(row) for row in rows if row), place, "rows")
@@ -163,7 +165,7 @@ class Builder(Transformer):
             message = f"{name.value} cannot take what is in its brackets."
             if re.search(r"\d,\d", self.text):
                 message += " Write a number with no commas in it."
-            raise Mistake(message, name.start_pos) from error
+            raise ReadingError(message, name.start_pos) from error
 
     def _deviation(self, value: Expr) -> Expr:
         return FUNCTIONS["sqrt"](self._moment("Var", [value]))
@@ -241,7 +243,7 @@ def _without_dots(signs: list[Token], parts: list[Part]) -> list[tuple[str, Part
             run = [(sign, as_text(term)) for term in at]
             count = next((k for k in range(1, len(run) + 1) if written[-k:] == run[:k]), 0)
             if not (entries and count):
-                raise Mistake(ONLY_IN_A_SUM, token.start_pos or 0)
+                raise ReadingError(ONLY_IN_A_SUM, token.start_pos or 0)
             part = Part(sum_of(general, Limits(N.i)), terms[-count][1].place)
             del terms[-count:]
         terms.append((sign, part))

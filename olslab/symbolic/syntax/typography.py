@@ -9,7 +9,7 @@ import unicodedata
 from collections import deque
 from typing import NamedTuple
 
-from olslab.symbolic.errors import Mistake
+from olslab.symbolic.errors import ReadingError
 
 HAT, BAR, TILDE, BOLD, FRACTION = "\u0302", "\u0304", "\u0303", "\u20d7", "⁄"
 
@@ -126,7 +126,7 @@ def _group(place: int, tokens: deque[Piece]) -> list[Piece]:
             return _fraction(inside, _group(place, tokens), place)
         inside += _next(tokens)
     if not tokens:
-        raise Mistake("this bracket is never closed. Add its partner.", place)
+        raise ReadingError("this bracket is never closed. Add its partner.", place)
     tokens.popleft()
     return inside
 
@@ -137,12 +137,12 @@ def _norm(place: int, tokens: deque[Piece]) -> list[Piece]:
     while tokens and tokens[0].text not in NORM:
         inside += _next(tokens)
     if not tokens:
-        raise Mistake("this ‖ has no partner.", place)
+        raise ReadingError("this ‖ has no partner.", place)
     tokens.popleft()
     if tokens and tokens[0].text == "_":
         tokens.popleft()
         if _joined(_argument(place, tokens)) != "2":
-            raise Mistake("only the ordinary length, ‖v‖₂, can be read.", place)
+            raise ReadingError("only the ordinary length, ‖v‖₂, can be read.", place)
     return _between(" sqrt{trace{(", inside, ")'", place) + _between("(", inside, ")}}", place)
 
 
@@ -150,7 +150,7 @@ def _argument(place: int, tokens: deque[Piece]) -> list[Piece]:
     while tokens and tokens[0].text.isspace():
         tokens.popleft()
     if not tokens:
-        raise Mistake("this command needs something after it, in braces.", place)
+        raise ReadingError("this command needs something after it, in braces.", place)
     return _group(tokens.popleft().place, tokens) if tokens[0].text == "{" else _next(tokens)
 
 
@@ -172,7 +172,7 @@ def _command(name: str, place: int, tokens: deque[Piece]) -> list[Piece]:
         return _fraction(_argument(place, tokens), _argument(place, tokens), place)
     if name != "sqrt":
         shown = f"“\\{name}”" if name.isalpha() else "this"
-        raise Mistake(f"{shown} is not a LaTeX command that can be read here.", place)
+        raise ReadingError(f"{shown} is not a LaTeX command that can be read here.", place)
     if len(tokens) > 2 and (tokens[0].text, tokens[2].text) == ("[", "]"):
         _, degree, _ = (tokens.popleft().text for _ in range(3))
         return _between("{{", _argument(place, tokens), f"}}^{{1/{degree}}}}}", place)
