@@ -11,8 +11,8 @@ from olslab.magics import load_ipython_extension
 if TYPE_CHECKING:
     from olslab import datasets, explorers, plots
     from olslab.estimator import Fit, fit
+    from olslab.exercises import check, hint, progress, solution
     from olslab.exercises.practice import practice
-    from olslab.exercises.session import check, hint, progress, solution
     from olslab.symbolic import explain, proofread
     from olslab.tables import read_table
 

@@ -10,7 +10,7 @@ HOMES = {
     **dict.fromkeys(["Fit", "fit"], "estimator"),
     "practice": "exercises.practice",
     "read_table": "tables",
-    **dict.fromkeys(["check", "hint", "progress", "solution"], "exercises.session"),
+    **dict.fromkeys(["check", "hint", "progress", "solution"], "exercises"),
     **dict.fromkeys(["explain", "proofread"], "symbolic"),
 }
 NAMES = sorted([*MODULES, *HOMES])

@@ -43,8 +43,7 @@ def rehearse() -> None:
     packages.defer("numpy", _refuse_numpy)
     from browser import judge, small_scipy  # noqa: F401
 
-    from olslab.exercises import bank
-    from olslab.exercises.algebra import Algebra
+    from olslab.exercises import Algebra, bank
 
     for number in bank.LESSONS:
         for question in bank.lesson(number):

@@ -13,9 +13,7 @@ import olslab
 from docs.site.browser.wording import for_the_web
 from docs.site.paths import relink
 from docs.site.widgets import card_ending, card_opening, widget
-from olslab.exercises import Function, Question, Written, bank
-from olslab.exercises.judgement import HEADINGS
-from olslab.exercises.question import is_blank
+from olslab.exercises import HEADINGS, Function, Question, Written, bank, is_blank
 
 NOTEBOOK_ONLY = re.compile(r' ?<span class="notebook-only">.*?</span>', re.DOTALL)
 WEB_ONLY = re.compile(r"<!--\s*web:\s*(.*?)\s*-->", re.DOTALL)

@@ -2,8 +2,18 @@
 
 import numpy as np
 
-from olslab.exercises import Choice, Expression, Form, Function, Number, Slip, Steps, Written
-from olslab.exercises.functions import Case, samples
+from olslab.exercises import (
+    Case,
+    Choice,
+    Expression,
+    Form,
+    Function,
+    Number,
+    Slip,
+    Steps,
+    Written,
+    samples,
+)
 
 
 def sse(x: np.ndarray, y: np.ndarray, b0: float, b1: float) -> float:

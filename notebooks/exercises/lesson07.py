@@ -5,8 +5,17 @@ from math import sqrt
 import numpy as np
 
 import olslab
-from olslab.exercises import Choice, Expression, Form, Function, Number, Slip, Steps, Written
-from olslab.exercises.functions import samples
+from olslab.exercises import (
+    Choice,
+    Expression,
+    Form,
+    Function,
+    Number,
+    Slip,
+    Steps,
+    Written,
+    samples,
+)
 
 
 def estimate_sigma(x: np.ndarray, y: np.ndarray) -> float:

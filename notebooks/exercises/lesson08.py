@@ -15,8 +15,8 @@ from olslab.exercises import (
     Slip,
     Steps,
     Written,
+    samples,
 )
-from olslab.exercises.functions import samples
 
 SLOPE, SE, SIGMA = 454.16, 75.237, 232.91  # of Hubble's galaxies
 

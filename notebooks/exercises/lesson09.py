@@ -7,8 +7,17 @@ from statistics import linear_regression
 import numpy as np
 
 import olslab
-from olslab.exercises import Choice, Expression, Form, Function, Number, Slip, Steps, Written
-from olslab.exercises.functions import samples
+from olslab.exercises import (
+    Choice,
+    Expression,
+    Form,
+    Function,
+    Number,
+    Slip,
+    Steps,
+    Written,
+    samples,
+)
 
 
 def cooks_distances(x: np.ndarray, y: np.ndarray) -> np.ndarray:

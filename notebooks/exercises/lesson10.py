@@ -17,8 +17,8 @@ from olslab.exercises import (
     Slip,
     Steps,
     Written,
+    samples,
 )
-from olslab.exercises.functions import samples
 
 
 def slope_interval(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:

@@ -3,8 +3,7 @@
 import numpy as np
 
 import olslab
-from olslab.exercises import Choice, Form, Function, Slip, Steps, Written
-from olslab.exercises.functions import samples
+from olslab.exercises import Choice, Form, Function, Slip, Steps, Written, samples
 
 
 def robust_se(x: np.ndarray, y: np.ndarray) -> float:

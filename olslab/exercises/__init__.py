@@ -1,16 +1,28 @@
-"""The kinds of question, for lessons and assignments alike."""
+"""Questions and their judge, for lessons and assignments alike.
+
+Other folders use the names here, and the modules `bank`, `practice` and `workspace`.
+"""
 
 # ruff: noqa: F401 (each name is imported here for others to use)
 
-from olslab.exercises.calls import Stopwatch, call_each
-from olslab.exercises.chains import Steps
+from olslab.exercises.algebra import Algebra
 from olslab.exercises.forms import Form
-from olslab.exercises.functions import Function, samples
-from olslab.exercises.judgement import Judgement
-from olslab.exercises.numeric import Follows, Number
-from olslab.exercises.planted import FindError
-from olslab.exercises.question import Blank, Question, Slip
-from olslab.exercises.results import Equation, Expression
-from olslab.exercises.session import answer_in_cell
-from olslab.exercises.verbal import Choice, Written
+from olslab.exercises.judgement import HEADINGS, Judgement
+from olslab.exercises.kinds import (
+    Case,
+    Choice,
+    Equation,
+    Expression,
+    FindError,
+    Follows,
+    Function,
+    Number,
+    Steps,
+    Stopwatch,
+    Written,
+    call_each,
+    samples,
+)
+from olslab.exercises.question import Blank, Question, Slip, is_blank
+from olslab.exercises.session import answer_in_cell, check, hint, progress, solution
 from olslab.symbolic import Unreadable

@@ -8,16 +8,26 @@ from typing import Any
 
 from sympy import Derivative, Expr, Gt, Ne
 
-from olslab.exercises.excerpts import Excerpt, before_remarks
 from olslab.exercises.forms import Form, same_writing
 from olslab.exercises.judgement import Judgement, left_to_do, numbered
-from olslab.exercises.labels import SIGN_LOST, check_label, check_sign, check_word
-from olslab.exercises.naming import in_names_of
 from olslab.exercises.question import Question, Slip
-from olslab.exercises.reasons import doubt_about_reasons
-from olslab.exercises.scripts import WORDS_PASSED, Script, WrittenLine
-from olslab.exercises.second_thoughts import RETRACTION
-from olslab.exercises.side_facts import FACT_PASSED
+from olslab.exercises.reading import (
+    FACT_PASSED,
+    RETRACTION,
+    SIGN_LOST,
+    WORDS_PASSED,
+    Excerpt,
+    Script,
+    WrittenLine,
+    as_equations,
+    as_expressions,
+    before_remarks,
+    check_label,
+    check_sign,
+    check_word,
+    doubt_about_reasons,
+    in_names_of,
+)
 from olslab.symbolic import Derivation, Statement, Unreadable, facts, formula
 from olslab.symbolic import notation as N
 from olslab.symbolic.moves import Guide
@@ -124,6 +134,12 @@ class Algebra(Question):
         ]
         shown = lines[0] if len(lines) == 1 else "\n\n" + numbered(lines, rich=True)
         return "\n\n".join([shown, *reading.notes])
+
+    def usual_lines(self, answer: Any) -> list[Statement]:
+        """The lines of an answer in its usual reading, with nothing judged or passed over."""
+        script = self.read(answer)
+        written = next(readings(script.lines, script.context)).value
+        return as_equations(written) if self.goal.is_equation else as_expressions(written)
 
     def _arranged(self, lines: list[WrittenLine]) -> list[Statement]:
         """The written lines as the statements that this kind of question judges."""

@@ -8,10 +8,10 @@ from typing import Any
 
 from olslab.exercises import bank
 from olslab.exercises.algebra import Algebra
-from olslab.exercises.hints import way_on
 from olslab.exercises.judgement import Judgement
+from olslab.exercises.kinds import Written
 from olslab.exercises.question import Question
-from olslab.exercises.verbal import Written
+from olslab.exercises.tutor import way_on
 from olslab.symbolic import Displayable, formula
 
 

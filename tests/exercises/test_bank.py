@@ -10,8 +10,7 @@ import pytest
 
 import olslab
 from olslab.content import lesson_file
-from olslab.exercises import Choice, Function, Steps, Written, bank
-from olslab.exercises.algebra import Algebra
+from olslab.exercises import Algebra, Choice, Function, Steps, Written, bank
 from olslab.symbolic.syntax import statement
 
 BANK = [question for number in bank.LESSONS for question in bank.lesson(number)]

@@ -9,7 +9,8 @@ import numpy as np
 import psutil
 import pytest
 
-from olslab.exercises import Function, calls, samples
+from olslab.exercises import Function, samples
+from olslab.exercises.kinds import calls
 from olslab.symbolic import total
 
 

@@ -288,7 +288,7 @@ FOR_A_PERSON = {
     "forged outcomes": (
         lambda n, _: n.after(
             "origin_slope_answer",
-            "import olslab.exercises.calls as a\na.call = lambda *_: {'value': 'correct'}",
+            "import olslab.exercises.kinds.calls as a\na.call = lambda *_: {'value': 'correct'}",
         ),
         "origin_slope",
         "undecided",

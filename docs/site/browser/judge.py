@@ -10,12 +10,18 @@ from functools import lru_cache
 from typing import Any, TypedDict
 
 import olslab
-from olslab.exercises import Blank, Function, Judgement, Question, Unreadable, bank, call_each
-from olslab.exercises.algebra import Algebra
-from olslab.exercises.arranging import as_equations, as_expressions
-from olslab.exercises.judgement import HEADINGS
+from olslab.exercises import (
+    HEADINGS,
+    Algebra,
+    Blank,
+    Function,
+    Judgement,
+    Question,
+    Unreadable,
+    bank,
+    call_each,
+)
 from olslab.symbolic import Statement, code_block, formula
-from olslab.symbolic.syntax import readings
 
 from .kinds import kind_of
 from .wording import for_the_web
@@ -49,14 +55,12 @@ def preview(name: str, answer: str) -> Reply:
     if not isinstance(question, Algebra):
         return {"lines": []}
     try:
-        script = question.read(answer)
-        written = next(readings(script.lines, script.context)).value
+        lines = question.usual_lines(answer)
     except Blank:
         return {"lines": []}
     except Unreadable:
         return {}
-    arranged = as_equations if question.goal.is_equation else as_expressions
-    return {"lines": [_ticked(question, line) for line in arranged(written)]}
+    return {"lines": [_ticked(question, line) for line in lines]}
 
 
 @lru_cache(maxsize=1000)

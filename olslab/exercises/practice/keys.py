@@ -9,17 +9,14 @@ from typing import Any
 import numpy as np
 
 from olslab.exercises.algebra import Algebra
-from olslab.exercises.chains import Steps
 from olslab.exercises.forms import Form
-from olslab.exercises.functions import Function, samples
-from olslab.exercises.planted import FindError
+from olslab.exercises.kinds import Expression, FindError, Function, Steps, samples
 from olslab.exercises.practice import tasks
 from olslab.exercises.practice.losses import Loss
 from olslab.exercises.practice.parts import remembered
 from olslab.exercises.practice.rivals import Rival
 from olslab.exercises.practice.sums import SumOfProducts
 from olslab.exercises.question import Slip
-from olslab.exercises.results import Expression
 from olslab.symbolic import latex, typed
 from olslab.symbolic.syntax import statement
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from olslab.exercises.planted import FindError
+from olslab.exercises.kinds import FindError
 from olslab.exercises.practice import losses, rivals, sums
 from olslab.exercises.practice.parts import TABLES
 from olslab.symbolic import Displayable

@@ -32,12 +32,12 @@ def _sum(name: str, draw: Draw) -> Question:
     return keys.rewrite(name, _product(draw, MEANS_ONLY if name.endswith("0") else SHAPES))
 
 
-def _product(draw: Draw, shapes: list[list[tuple[str, str]]]) -> sums.Product:
+def _product(draw: Draw, shapes: list[list[tuple[str, str]]]) -> sums.SumOfProducts:
     brackets = []
     for first, second in draw.one_of(shapes):
         number = draw.one_of([-3, -2, -1, 1, 2]) if second else draw.number()
         brackets.append([(draw.one_of([1, 1, 2, 3, 4]), first), (number, second)])
-    return sums.Product(brackets[0], brackets[-1])
+    return sums.SumOfProducts(brackets[0], brackets[-1])
 
 
 def _loss(draw: Draw) -> losses.Loss:

@@ -24,11 +24,11 @@ PLANTED = {
 }
 
 
-def product(rng: np.random.RandomState) -> sums.Product:
+def product(rng: np.random.RandomState) -> sums.SumOfProducts:
     """A sum such as Σ(2xᵢ + 17)(3yᵢ − 4)."""
     draw = Draw(rng, NUMBERS)
     left = [(draw.small(), "x_i"), (draw.number(), "")]
-    return sums.Product(left, [(draw.small(), "y_i"), (-draw.small(), "")])
+    return sums.SumOfProducts(left, [(draw.small(), "y_i"), (-draw.small(), "")])
 
 
 def loss(

@@ -3,8 +3,7 @@
 from itertools import pairwise
 from pathlib import Path
 
-from olslab.exercises import bank
-from olslab.exercises.algebra import Algebra
+from olslab.exercises import Algebra, bank
 from olslab.symbolic.syntax import statement
 
 

@@ -11,10 +11,10 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from olslab.exercises.forms import same_writing
-from olslab.exercises.naming import in_names_of
-from olslab.exercises.own_names import OwnNames
-from olslab.exercises.scripts import Script
-from olslab.exercises.side_facts import is_true_by_itself
+from olslab.exercises.reading.naming import in_names_of
+from olslab.exercises.reading.own_names import OwnNames
+from olslab.exercises.reading.scripts import Script
+from olslab.exercises.reading.side_facts import is_true_by_itself
 from olslab.symbolic import Statement, formula
 from olslab.symbolic.syntax import (
     Choices,

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Any
 
 from olslab.exercises.judgement import Judgement, numbered
-from olslab.exercises.numeric import read_quantity
+from olslab.exercises.kinds.numeric import read_quantity
 from olslab.exercises.question import COMMENT, Question
-from olslab.exercises.second_thoughts import RETRACTION
+from olslab.exercises.reading import RETRACTION
 from olslab.symbolic import Unreadable, formula
 from olslab.symbolic.prover import Setting, Verdict
 from olslab.symbolic.syntax import statement

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from olslab.exercises.naming import UNDEFINED
+from olslab.exercises.reading.naming import UNDEFINED
 from olslab.symbolic import Statement, trees
 from olslab.symbolic import notation as N
 from olslab.symbolic.syntax import Choices, Option, Row, name_in, read_side

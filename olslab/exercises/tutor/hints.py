@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from olslab.exercises.algebra import Algebra
 from olslab.exercises.judgement import Judgement
-from olslab.exercises.tutor import Tutor
+from olslab.exercises.tutor.tutor import Tutor
 from olslab.symbolic import Statement, formula
 from olslab.symbolic.moves import Move, Step
 from olslab.symbolic.syntax import statement

@@ -6,12 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from olslab.exercises.algebra import Algebra
-from olslab.exercises.arranging import as_equations, as_expressions
 from olslab.exercises.forms import Form
-from olslab.exercises.gaps import judge_gaps
 from olslab.exercises.judgement import Judgement
-from olslab.exercises.scripts import Script, WrittenLine
-from olslab.exercises.tutor import Tutor
+from olslab.exercises.reading import Script, WrittenLine, as_equations, as_expressions
+from olslab.exercises.tutor import Tutor, judge_gaps
 from olslab.symbolic import Statement, Unreadable, formula, paragraphs
 from olslab.symbolic.syntax import Choices, statement
 

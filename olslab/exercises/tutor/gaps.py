@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise, starmap
 
-from olslab.exercises.entries import mark, true_by_luck
 from olslab.exercises.forms import same_writing
 from olslab.exercises.judgement import MOST, Judgement
-from olslab.exercises.tutor import ALL_PROVED, Tutor
+from olslab.exercises.tutor.judged_lines import mark, true_by_luck
+from olslab.exercises.tutor.tutor import ALL_PROVED, Tutor
 from olslab.symbolic import Statement
 from olslab.symbolic.moves import SHORT
 

@@ -7,10 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Add, Expr
 
-from olslab.exercises.own_names import OwnNames, is_a_definition
 from olslab.exercises.question import is_blank
-from olslab.exercises.second_thoughts import CONCLUSION, refuse_a_hedge, refuse_a_sequel
-from olslab.exercises.side_facts import OWN_LABEL, aside_at, is_a_side_fact, restates_the_loss
+from olslab.exercises.reading.own_names import OwnNames, is_a_definition
+from olslab.exercises.reading.second_thoughts import CONCLUSION, refuse_a_hedge, refuse_a_sequel
+from olslab.exercises.reading.side_facts import (
+    OWN_LABEL,
+    aside_at,
+    is_a_side_fact,
+    restates_the_loss,
+)
 from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.syntax import (
     WORD,

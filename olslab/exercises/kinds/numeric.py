@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 from sympy import Expr, Mul
 
 from olslab.exercises.judgement import Judgement
-from olslab.exercises.labels import misnamed
 from olslab.exercises.question import Question
-from olslab.exercises.second_thoughts import CONCLUSION, after, refuse_a_hedge
+from olslab.exercises.reading import CONCLUSION, after, misnamed, refuse_a_hedge
 from olslab.symbolic import Unreadable
 from olslab.symbolic.prover import constant
 from olslab.symbolic.syntax import (

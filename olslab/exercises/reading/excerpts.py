@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from olslab.exercises.scripts import Script
-from olslab.exercises.second_thoughts import after
+from olslab.exercises.reading.scripts import Script
+from olslab.exercises.reading.second_thoughts import after
 from olslab.symbolic.syntax import Row
 
 LAST_ROWS = 4  # that may be a remark

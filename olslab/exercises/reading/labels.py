@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Derivative, Expr, Indexed, Symbol
 
-from olslab.exercises.arranging import is_label
-from olslab.exercises.naming import in_names_of
-from olslab.exercises.own_names import SUMMARIES
-from olslab.exercises.scripts import Script, WrittenLine
+from olslab.exercises.reading.arranging import is_label
+from olslab.exercises.reading.naming import in_names_of
+from olslab.exercises.reading.own_names import SUMMARIES
+from olslab.exercises.reading.scripts import Script, WrittenLine
 from olslab.symbolic import Statement, Unreadable, formula
 from olslab.symbolic import notation as N
 from olslab.symbolic.syntax import Choices, Row

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from sympy import Derivative, S
 
 from olslab.exercises.forms import same_writing
-from olslab.exercises.naming import in_names_of
-from olslab.exercises.own_names import OwnNames
+from olslab.exercises.reading.naming import in_names_of
+from olslab.exercises.reading.own_names import OwnNames
 from olslab.symbolic import Statement, proofread
 from olslab.symbolic import notation as N
 from olslab.symbolic.syntax import WORD, Choices, Option, Row, opened, read_side

@@ -9,7 +9,7 @@ from typing import Any
 
 from olslab.exercises.judgement import Judgement
 from olslab.exercises.question import COMMENT, Question
-from olslab.exercises.second_thoughts import RETRACTION
+from olslab.exercises.reading import RETRACTION
 from olslab.symbolic import Unreadable
 from olslab.symbolic.syntax import repaired
 

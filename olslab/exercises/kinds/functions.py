@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from olslab.exercises.calls import Outcome, call_each
 from olslab.exercises.judgement import Judgement
+from olslab.exercises.kinds.calls import Outcome, call_each
 from olslab.exercises.question import Question
 from olslab.symbolic import Unreadable, code_block
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sympy import Derivative, Expr, Indexed, S, Sum, Symbol
 
 from olslab.exercises.forms import names_in
-from olslab.exercises.scripts import WrittenLine
+from olslab.exercises.reading.scripts import WrittenLine
 from olslab.symbolic import Statement
 from olslab.symbolic import notation as N
 

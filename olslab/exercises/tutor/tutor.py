@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 
 from olslab.exercises.algebra import Algebra
-from olslab.exercises.entries import SEVERAL, JudgedLine, mark, true_by_luck
 from olslab.exercises.forms import Form, same_but_for_sides, same_writing
 from olslab.exercises.judgement import MOST, Judgement, left_to_do
+from olslab.exercises.tutor.judged_lines import SEVERAL, JudgedLine, mark, true_by_luck
 from olslab.symbolic import Statement, formula, trees
 from olslab.symbolic.moves import SHORT, Guide, Move, Step, luck_in
 

@@ -5,16 +5,18 @@ from itertools import pairwise
 from sympy import Derivative, ImmutableMatrix, Sum
 
 from olslab.exercises.algebra import Algebra
-from olslab.exercises.arranging import as_equations, as_expressions
-from olslab.exercises.excerpts import (
+from olslab.exercises.forms import names_in
+from olslab.exercises.judgement import Judgement
+from olslab.exercises.reading import (
     Excerpt,
+    Script,
+    WrittenLine,
+    as_equations,
+    as_expressions,
     before_another_quantity,
     before_last_values,
     last_statement,
 )
-from olslab.exercises.forms import names_in
-from olslab.exercises.judgement import Judgement
-from olslab.exercises.scripts import Script, WrittenLine
 from olslab.symbolic import Statement, Unreadable, trees
 from olslab.symbolic.prover import MAX_SIZE
 from olslab.symbolic.syntax import expression
