@@ -53,9 +53,21 @@ def fit(
 
     day = "day" if x.values.dtype.kind in "mM" else None
     ticks = _ticks_per_day(x.values.dtype) if day else 1
-    scales = solution.line.across.scale * ticks, solution.line.up.scale
-    names = x.name, y.name, x.label, y.label, day
-    line = Fit(n, rows - n, bool(intercept), *names, x, y, solution, *scales)
+    line = Fit(
+        n=n,
+        dropped=rows - n,
+        has_intercept=bool(intercept),
+        x_name=x.name,
+        y_name=y.name,
+        x_label=x.label,
+        y_label=y.label,
+        x_unit=day,
+        _x=x,
+        _y=y,
+        _sums=solution,
+        _x_scale=solution.line.across.scale * ticks,
+        _y_scale=solution.line.up.scale,
+    )
     if solution.sxy and not 0 < abs(line.slope) < inf:
         raise ValueError("The slope is beyond the range of a float. Change the units of x or y.")
     return line
@@ -156,7 +168,7 @@ class Fit:
     @property
     def df(self) -> int:
         """The degrees of freedom: n − 2, or n − 1 without an intercept."""
-        return self.n - 1 - self.has_intercept
+        return self.n - 2 if self.has_intercept else self.n - 1
 
     @property
     def sigma(self) -> float:
@@ -320,10 +332,15 @@ class Fit:
 
     def _band(self, x_new: Any, level: float, own_error: int) -> tuple[Any, Any]:
         x, tail = self._measured(new_values(x_new, self._x))
-        at_mean = sqrt(own_error + self.has_intercept / self.n)
+        at_mean = sqrt(own_error + self._least_leverage)
         se = self.sigma * np.hypot(at_mean, self._distance(x))
         low, high = self._interval(solver.height_at(self._sums.line, x, tail), se, level)
         return (low.item(), high.item()) if is_single(x_new) else (low, high)
+
+    @property
+    def _least_leverage(self) -> float:
+        """That of a point at x̄ or, without an intercept, at 0."""
+        return 1 / self.n if self.has_intercept else 0.0
 
     # In the solver's units
 
@@ -346,7 +363,7 @@ class Fit:
     def _leverage_and_rest(self) -> tuple[np.ndarray, np.ndarray]:
         """Return h and 1 − h. Near h = 1 subtraction would lose the digits of 1 − h."""
         x, _ = self._measured(self._x)
-        h = self.has_intercept / self.n + self._distance(x) ** 2
+        h = self._least_leverage + self._distance(x) ** 2
         rest = 1 - h
         for row in np.flatnonzero(h > HIGH_LEVERAGE):  # two at most, as the leverages sum to 2
             others = np.delete(x, row)

@@ -8,7 +8,7 @@ import numpy as np
 if TYPE_CHECKING:
     from olslab.estimator import Fit
 
-DIGITS = 5  # for an intercept, a slope or an SSE, wherever it is shown
+DIGITS = 5  # for an SSE, and the fewest for an intercept or a slope
 
 
 def number(value: float, digits: int = DIGITS, separator: str = "") -> str:
@@ -38,12 +38,17 @@ def typeset(value: float, scale: float = 0.0, digits: int = 3) -> str:
     return number(value, digits, separator=",").replace("-", "−")
 
 
-def formula(intercept: float | None, slope: float, y: np.ndarray) -> str:
-    """Write a line up to its x, with the digits to draw it within a thousandth of y's range."""
-    low, high, start = float(y.min()), float(y.max()), intercept or 0.0
-    largest = max(abs(start), abs(low - start), abs(high - start))
+def line_digits(intercept: float, y: np.ndarray) -> int:
+    """Count the digits of b₀ and b₁ that place a line within a thousandth of y's range."""
+    low, high = float(y.min()), float(y.max())
+    largest = max(abs(intercept), abs(low - intercept), abs(high - intercept))
     ratio = largest / (high - low) if high > low else 1.0
-    digits = max(DIGITS, 4 + ceil(log10(min(ratio, 1e12))))
+    return max(DIGITS, 4 + ceil(log10(min(ratio, 1e12))))
+
+
+def formula(intercept: float | None, slope: float, y: np.ndarray) -> str:
+    """Write a line up to its x."""
+    digits = line_digits(intercept or 0.0, y)
     if intercept is None:
         return number(slope, digits)
     return f"{number(intercept, digits)} {'-' if slope < 0 else '+'} {number(abs(slope), digits)}"
@@ -72,4 +77,6 @@ def fitted_formula(line: "Fit") -> str:
 
 
 def slope_of(line: "Fit") -> str:
-    return f"{typeset(estimates(line)[1], digits=DIGITS)} {line.slope_unit or ''}".strip()
+    intercept, slope, _ = estimates(line)
+    digits = line_digits(intercept, line.y)
+    return f"{typeset(slope, digits=digits)} {line.slope_unit or ''}".strip()

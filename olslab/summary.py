@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from olslab.formatting import DIGITS, digits_for, estimates, fitted_formula, is_perfect, number
+from olslab.formatting import digits_for, estimates, fitted_formula, is_perfect, line_digits, number
 
 if TYPE_CHECKING:
     from olslab.estimator import Fit
@@ -51,27 +51,29 @@ class Summary:
 def describe(line: "Fit") -> Summary:
     """Tabulate what the line says of the data at hand, with no inference."""
     intercept, slope, sse = estimates(line)
+    digits = line_digits(intercept, line.y)
+    slope_name = f"slope ({line.slope_unit})" if line.slope_unit else "slope"
     rows = [["", "value"], ["points, n", str(line.n)]]
     if line.has_intercept:
-        rows.append(["intercept", number(intercept)])
-    rows.append([f"slope ({line.slope_unit})" if line.slope_unit else "slope", number(slope)])
-    rows += [["SSE", number(sse)], _r_squared(line)]
+        rows.append(["intercept", number(intercept, digits)])
+    rows += [[slope_name, number(slope, digits)], ["SSE", number(sse)], _r_squared(line)]
     return Summary(_equation(line), rows, _notes(line))
 
 
 def infer(line: "Fit", level: float) -> Summary:
     """Tabulate each coefficient with its standard error, test and interval."""
+    intercept, slope, _ = estimates(line)
+    in_equation = line_digits(intercept, line.y)
 
     def row(name: str, term: str, value: float) -> list[str]:
         se, t, p = (getattr(line, f"{term}_{statistic}") for statistic in ("se", "t", "p"))
         low, high = getattr(line, f"{term}_interval")(level)
-        digits = DIGITS if is_perfect(line) else digits_for(t)
+        digits = in_equation if is_perfect(line) else max(in_equation, digits_for(t))
         ends = f"{number(low, digits)} to {number(high, digits)}"
         interval = "undefined" if isnan(low) else ends
         p_text = "< 1e-300" if p < 1e-300 else number(p, 3)
         return [name, number(value, digits), number(se), number(round(t, 10), 4), p_text, interval]
 
-    intercept, slope, _ = estimates(line)
     slope_name = f"{line.x_name} ({line.slope_unit})" if line.slope_unit else line.x_name
     rows = [["", "estimate", "std. error", "t", "p", f"{100 * level:g}% interval"]]
     if line.has_intercept:

@@ -91,7 +91,8 @@ def write_sheet(
         size.height = max(size.height, longest)
         cell["work"].hyperlink, cell["work"].font = row["link"], Font(color="0000C0", u="single")
         cell["points"].fill = cell["comment"].fill = PatternFill("solid", fgColor="FFF8DC")
-    _add_tab(book, "Comments", {"code": 14, "comment": 100}, [*codes.items(), *[("", "")] * 100])
+    spare_rows = [("", "")] * 100
+    _add_tab(book, "Comments", {"code": 14, "comment": 100}, [*codes.items(), *spare_rows])
     notes = [[text] for text in [*_INSTRUCTIONS.splitlines(), *questions]]
     _add_tab(book, "Read me", {"How to mark, and the questions": 120}, notes)
     book.save(path)

@@ -10,6 +10,13 @@ class Unreadable(ValueError):
         The typed text with a mark under the place, or empty.
     line
         Which line of an answer it is on, counting from 1; 0 if that is not known.
+
+    Examples
+    --------
+    >>> print(Unreadable("this bracket is never closed.", "2 (x_i", 2))
+    At character 3: this bracket is never closed.
+    2 (x_i
+      ^
     """
 
     line = 0

@@ -7,7 +7,10 @@ import sympy
 from numpy.testing import assert_allclose
 
 from olslab import datasets, fit, plots
+from olslab.summary import describe
 from tests.plots.artists import B0, B1, SSE, X, Y, curve, drawn, one, points, sticks
+
+PLAIN = str.maketrans("−", "-", ",")
 
 
 def test_scatter_has_the_data_and_its_units():
@@ -122,6 +125,8 @@ def test_the_legend_gives_the_drawn_line_in_the_digits_of_the_table(start, scale
         across, up = curve(ax, "line")
         assert_allclose(float(intercept) + float(slope) * across, up, rtol=0, atol=np.ptp(y) / 1000)
         assert f"= {written} × x" in repr(line)
+        assert [["intercept", intercept], ["slope", slope]] == describe(line).rows[2:4]
+    assert f"slope {slope}." in plots.alt_text(plots.fitted_line(line)).translate(PLAIN)
 
 
 @pytest.mark.parametrize("scale", [1e-9, 0.01, 1, 70, 1e7])

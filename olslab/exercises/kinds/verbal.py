@@ -75,7 +75,8 @@ class Choice(Question):
     def _judge(self, answer: str) -> Judgement:
         if answer not in self.lettered:
             raise Unreadable(f"The options run from a to {list(self.lettered)[-1]}.")
-        message = f"({answer}) {self.lettered[answer][1]}"
+        _, reason = self.lettered[answer]
+        message = f"({answer}) {reason}"
         if answer == self.answer:
             return Judgement("correct", message)
         return Judgement("wrong", message, slip=f"option {answer}")

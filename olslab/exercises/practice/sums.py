@@ -38,7 +38,8 @@ def rewriting(product: SumOfProducts, slip: str = "") -> list[str]:
     if slip == "cross terms":
         del terms[1:3]
     if slip == "sign":
-        terms[-1] = (-terms[-1][0], terms[-1][1])
+        number, names = terms.pop()
+        terms.append((-number, names))
     split = [(number, _summed(names, slip)) for number, names in _collected(terms)]
     times = "" if slip == "total as mean" else "n"
     means = [

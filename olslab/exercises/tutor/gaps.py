@@ -18,7 +18,7 @@ def judge_gaps(tutor: Tutor, missing: Collection[int], lines: Sequence[Statement
     model = [tutor.start, *(line for line, _ in tutor.model)]
     runs = groupby(range(len(model)), key=lambda place: place in missing)
     gaps = [list(places) for is_missing, places in runs if is_missing]
-    unfilled = []
+    unfilled, stops = [], []  # the gaps that are left, and the last true line in each
     for gap in gaps:
         before = model[gap[0] - 1]
         own = [e for e in entries if e.kind == "true" and _fits(tutor, model, gap, e.line)]
@@ -26,7 +26,8 @@ def judge_gaps(tutor: Tutor, missing: Collection[int], lines: Sequence[Statement
             entries[own[0].number - 1] = tutor.explained(own[0], before)
         if not _is_bridged(tutor, model, gap, [each.line for each in own]):
             begun = [each.line for each in own if not tutor.is_same(each.line, model[gap[-1]])]
-            unfilled.append((gap, begun[-1] if begun else before))
+            unfilled.append(gap)
+            stops.append(begun[-1] if begun else before)
     marks = tuple(map(mark, entries))
     lucky = [true_by_luck(entry.number, entry.luck) for entry in entries if entry.luck]
     if any(entry.kind == "false" for entry in entries):
@@ -34,7 +35,7 @@ def judge_gaps(tutor: Tutor, missing: Collection[int], lines: Sequence[Statement
     elif lucky:
         judgement = lucky[0]
     elif unfilled:
-        gap = unfilled[0][0]
+        gap = unfilled[0]
         place = "the gap" if len(gaps) == 1 else f"gap {gaps.index(gap) + 1} of {len(gaps)}"
         advice = f" It has {len(gap)} lines." if len(gap) > 1 else ""
         is_last = gap[-1] == len(model) - 1 and len(lines) >= len(missing)
@@ -51,7 +52,7 @@ def judge_gaps(tutor: Tutor, missing: Collection[int], lines: Sequence[Statement
     account = f"The missing lines make {len(gaps)} gaps, and the true lines fill {filled}."
     if len(gaps) == 1:
         account = "The true lines are enough to fill the gap."
-    reached = unfilled[0][1] if unfilled else None
+    reached = stops[0] if stops else None
     return replace(
         judgement, marks=marks, share=share, account=account if filled else "", reached=reached
     )

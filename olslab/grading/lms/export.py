@@ -153,7 +153,7 @@ def _outcome(row: Standing, item: Item) -> list[str]:
     points, mark = row.points[item.name], row.record.marks[item.name]
     if points is None:
         return ["**Not marked yet.**"]
-    earned = f"{number(points)} of {item.points:g}"
+    earned = f"{number(points)} of {number(item.points)}"
     by_hand = row.scores[item.name].manual
     if by_hand is not None:
         earned += ", marked by hand"
@@ -175,7 +175,7 @@ def _feedback(book: Book, row: Standing, with_key: bool) -> Json:
         outcome = f"Your file has not been marked: {inert(record.problem)}."
     else:
         page = json.loads(folders.result(record.student, ".ipynb").read_bytes())
-        total = f"{number(row.total)} of {assignment.points:g}"
+        total = f"{number(row.total)} of {number(assignment.points)}"
         outcome = f"**{'Your mark is not final yet' if row.total is None else total}.** "
         outcome += "The mark for each question stands under your answer."
         for item in assignment.items:

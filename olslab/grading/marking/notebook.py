@@ -26,7 +26,7 @@ _TEXT_MAGIC = re.compile(r"^[ \t]*%%(?:answer|proofread|latex|markdown|html)\b",
 class NotebookCell:
     """A cell's text, and what identifies it: Jupyter's id and nbgrader's metadata."""
 
-    kind: str
+    kind: Literal["code", "markdown"]
     text: str
     id: str = ""
     nbgrader: dict[str, Any] = field(default_factory=dict)

@@ -53,18 +53,22 @@ class Term(metaclass=Shared):
         self.number, self.factors = number, factors
         self.like = " ".join([a.key if p == 1 else f"{a.key}^{p}" for a, p in factors])
         self.key = self.like if number == 1 and factors else f"{number} {self.like}".strip()
-        self.atom = factors[0][0] if len(factors) == 1 and factors[0][1] == 1 else None
+        self.atom = None  # the only factor, if it is to the first power
+        if len(factors) == 1:
+            ((atom, power),) = factors
+            self.atom = atom if power == 1 else None
         self.is_bracket = self.atom is not None and self.atom.kind == "bracket" and number == 1
 
     @remembered
     def __mul__(self, other: "Term") -> "Term":
         if not other.factors:
             return Term(self.number * other.number, *self.factors)
-        powers = {factor[0].key: factor for factor in self.factors}
+        powers = {atom.key: (atom, power) for atom, power in self.factors}
         for atom, power in other.factors:
-            earlier = powers.get(atom.key)
-            powers[atom.key] = (atom, earlier[1] + power if earlier else power)
-        factors = sorted([each for each in powers.values() if each[1]], key=lambda f: f[0].place)
+            _, earlier = powers.get(atom.key, (atom, 0))
+            powers[atom.key] = (atom, earlier + power)
+        factors = [(atom, power) for atom, power in powers.values() if power]
+        factors.sort(key=lambda factor: factor[0].place)
         return Term(self.number * other.number, *factors)
 
     def __neg__(self) -> "Term":
@@ -88,7 +92,7 @@ class Term(metaclass=Shared):
 
     def unbracketed(self) -> tuple["Term", ...]:
         """The terms inside, if this is only a bracket; otherwise this term."""
-        return self.factors[0][0].parts[0].terms if self.is_bracket else (self,)
+        return self.atom.parts[0].terms if self.atom and self.is_bracket else (self,)
 
 
 class Poly(metaclass=Shared):
@@ -133,7 +137,7 @@ class Poly(metaclass=Shared):
     def _with(self, values: Mapping[Atom, Term]) -> "Poly":
         terms: list[Term] = []
         for term in self.terms:
-            kept = [factor for factor in term.factors if factor[0] not in values]
+            kept = [(atom, power) for atom, power in term.factors if atom not in values]
             new = term if len(kept) == len(term.factors) else Term(term.number, *kept)
             for atom, power in term.factors:
                 if atom in values:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from mpmath.ctx_iv import MPIntervalContext
@@ -181,8 +182,8 @@ class Evaluator(Walker):
                 loads = [entry / variance for entry in row]
                 rows = [_plus(old, row, -load) for old, load in zip(rows, loads, strict=True)]
                 high = exact_root(variance) or Fraction(1)  # the coin is fair if it can be
-                coin = [(variance / (variance + high**2), high)]
-                coin.append((1 - coin[0][0], -variance / high))
+                chance = variance / (variance + high**2)
+                coin = [(chance, high), (1 - chance, -variance / high)]
                 outcomes = [(p * q, _plus(u, loads, v)) for p, u in outcomes for q, v in coin]
         self.known_outcomes[count] = [(p, self.twin(self.exact, u)) for p, u in outcomes]
         return self.known_outcomes[count]
@@ -253,9 +254,12 @@ def compared(left: Any, right: Any) -> Literal["<", "=", ">"] | None:
 
 
 def _interval(value: Any) -> Any:
-    if isinstance(value, EXACT):
-        return INTERVALS.mpf(value.numerator) / value.denominator
-    return value
+    return _between_bounds(value) if isinstance(value, EXACT) else value
+
+
+@lru_cache(maxsize=1024)
+def _between_bounds(value: Fraction | int) -> Any:
+    return INTERVALS.mpf(value.numerator) / value.denominator
 
 
 def approximately(value: Any) -> float:

@@ -55,7 +55,8 @@ def shape(expr: Expr) -> tuple[Any, ...]:
         for (_, columns), (rows, _) in pairwise(sizes):
             if columns != rows:
                 raise ShapeMismatch(f"A matrix of {columns} columns meets one of {rows} rows.")
-        return sizes[0][0], sizes[-1][1]
+        (rows, _), (_, columns) = sizes[0], sizes[-1]
+        return rows, columns
     if isinstance(expr, sympy.Transpose):
         return shape(expr.arg)[::-1]
     if isinstance(expr, sympy.MatrixBase) and expr.shape == NUMBER:

@@ -153,13 +153,15 @@ class Sums:
 
     def _in_other_order(self, factors: Product, index: Index) -> Unknown | None:
         """Σᵢ fᵢ Σⱼ gⱼ cᵢⱼ as Σⱼ gⱼ Σᵢ fᵢ cᵢⱼ, so that both can be one unknown."""
-        sums = [(unknown, power) for unknown, power in factors if unknown.kind == Kind.SUM]
-        if [power for _, power in sums] != [1]:
+        sums = {unknown: power for unknown, power in factors if unknown.kind == Kind.SUM}
+        if list(sums.values()) != [1]:
             return None
+        (inner_sum,) = sums
         with self.opened() as other:
-            inner = summand(sums[0][0], other)
+            inner = summand(inner_sum, other)
         joint = frozenset(factor for factor in inner if index in contents(factor))
-        return sum_of(inner - joint | {(sum_of(factors - {*sums} | joint, index), 1)}, other)
+        new_inner_sum = sum_of(factors - {(inner_sum, 1)} | joint, index)
+        return sum_of(inner - joint | {(new_inner_sum, 1)}, other)
 
     def _vanishing_at(self, index: Index, present: list[Unknown]) -> Iterator[Poly]:
         for unknown in present:

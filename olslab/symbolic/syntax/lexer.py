@@ -373,7 +373,10 @@ def _takes_two(rest: str) -> bool:
     """Whether this text opens with "(a, b)", so that SSE(b0, b1) is told from SSE (n − 2)."""
     depth = 0
     for char in rest.lstrip():
-        depth += (char in "([{") - (char in ")]}")
+        if char in "([{":
+            depth += 1
+        elif char in ")]}":
+            depth -= 1
         if depth < 1 or (depth == 1 and char == ","):
             return depth == 1
     return False

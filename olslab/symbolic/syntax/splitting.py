@@ -109,8 +109,8 @@ def _unbracketed(line: Side) -> Side:
     found = re.fullmatch(rf"({GAP}*)[(\[](.*=.*)[)\]]({GAP}|\.)*", line.text)
     if not found:
         return line
-    depths = accumulate((sign in "([") - (sign in ")]") for sign in found[2])
-    if min(depths) < 0:  # the first bracket is closed sooner
+    depths = accumulate(1 if sign in "([" else -1 for sign in found[2] if sign in "([)]")
+    if min(depths, default=0) < 0:  # the first bracket is closed sooner
         return line
     return replace(line, text=f"{found[1]}∵{found[2]}")
 

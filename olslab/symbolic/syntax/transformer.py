@@ -244,7 +244,8 @@ def _without_dots(signs: list[Token], parts: list[Part]) -> list[tuple[str, Part
             count = next((k for k in range(1, len(run) + 1) if written[-k:] == run[:k]), 0)
             if not (entries and count):
                 raise ReadingError(ONLY_IN_A_SUM, token.start_pos or 0)
-            part = Part(sum_of(general, Limits(N.i)), terms[-count][1].place)
+            _, first = terms[-count]
+            part = Part(sum_of(general, Limits(N.i)), first.place)
             del terms[-count:]
         terms.append((sign, part))
     return terms
