@@ -7,7 +7,9 @@ from typing import Any
 from sympy import Basic, Derivative, S
 
 from olslab.symbolic import notation as N
+from olslab.symbolic import trees
 from olslab.symbolic.errors import Unreadable
+from olslab.symbolic.fixed_letters import OnlyIfFixed, check_letters
 from olslab.symbolic.printing import formula
 from olslab.symbolic.prover import Setting, Verdict
 from olslab.symbolic.statements import Statement
@@ -60,11 +62,12 @@ def prove(
     facts = facts_in(given)
 
     def read(choices: Choices) -> list[Statement]:
+        known = define_matrices(facts, choices)
         if rhs is not None:
             claim = Statement.of(expression(lhs, choices), expression(rhs, choices))
         elif (claim := statement(lhs, choices)).is_expression:
             raise Unreadable("Give two expressions, or one claim with =, <= or >= in it.")
-        return as_free_lines([claim, *(statement(fact, choices) for fact in facts)], choices)
+        return as_free_lines([claim, *(statement(fact, choices) for fact in known)], choices)
 
     def attempt(lines: Sequence[Statement], only_proof: bool) -> Verdict:
         claim, *known = lines
@@ -91,9 +94,10 @@ def prove_step(
     >>> prove_step("ybar - b0 - b1 xbar = 0", "b1 = (ybar - b0)/xbar").status  # x̄ may be 0
     'refuted'
     """
-    values = [old, new, *facts_in(given)]
+    facts = facts_in(given)
 
     def read(choices: Choices) -> list[Statement]:
+        values = [old, new, *define_matrices(facts, choices)]
         lines = [statement(value, choices) for value in values]
         if any(chain.relation != "=" for line in lines[:2] for chain in line.chains):
             raise Unreadable("A step goes from equations to equations. Use prove for ≤ and ≥.")
@@ -110,12 +114,25 @@ def prove_step(
             return replace(verdict, notes=(*verdict.notes, note))
         return verdict
 
-    return decided(readings(read, context_of(values)), attempt)
+    return decided(readings(read, context_of(old, new, facts)), attempt)
 
 
 def facts_in(given: Any) -> list[Any]:
     """What is given, as a list, though it may be a single fact."""
     return [given] if isinstance(given, str | Basic) else list(given)
+
+
+def define_matrices(facts: list[Any], choices: Choices) -> list[Any]:
+    """Have the reader write out each letter that is given as a matrix. Return the other facts."""
+    others = []
+    for fact in facts:
+        line = statement(fact, choices.unsaid())
+        is_matrix = trees.is_matrix(line.right) and line.right.shape != (1, 1)
+        if line.is_equation and len(line.sides) == 2 and line.left.is_Symbol and is_matrix:
+            choices.defined[str(line.left)] = statement(fact, choices).right
+        else:
+            others.append(fact)
+    return others
 
 
 def setting_of(
@@ -130,31 +147,44 @@ def decided(
 ) -> Verdict:
     """The verdict on the first reading that is true, or else on the usual one."""
     usual: Verdict | ValueError | None = None
+    if_fixed: Verdict | None = None
     for reading in ways:
         if usual is None:
             usual = reading.instead_of
         try:
             verdict = attempt(reading.value, usual is not None)
+        except OnlyIfFixed as why:
+            open_question = Verdict("undecided", reading.value[0], reason=str(why))
+            usual = open_question if usual is None else usual
+            if_fixed = open_question if if_fixed is None else if_fixed
+            continue
         except ValueError as error:  # such as matrices whose shapes do not fit
             usual = error if usual is None else usual
             continue
         verdict = replace(verdict, notes=(*reading.notes, *verdict.notes))
         if verdict and reading.doubt <= allowing:
             return verdict
-        if verdict and isinstance(usual, Verdict):
+        if verdict and isinstance(usual, Verdict) and usual.status == "refuted":
             mended = formula(reading.value[0], rich=False)
             reason = f"it is false as it stands, but true if it means `{mended}`"
             return Verdict("undecided", claim=usual.claim, reason=reason, notes=usual.notes)
         usual = verdict if usual is None else usual
     assert usual is not None
+    if if_fixed is not None:
+        return if_fixed
     if isinstance(usual, ValueError):
         raise usual
     return usual
 
 
 def holds(setting: Setting, claim: Statement) -> Verdict:
-    """`Setting.holds`, with a note if the claim is true only because both of its sides are 0."""
+    """`Setting.holds`, with a note if the claim is true only because both of its sides are 0.
+
+    Raises `OnlyIfFixed`, which `decided` turns into a verdict.
+    """
     verdict = setting.holds(claim)
+    if verdict:
+        check_letters(setting, claim)
     estimates = (BEST.intercept, BEST.slope, BEST.vector, N.e, N.yhat)
     may_be_zero = claim.is_equation and all(side.has(*estimates) for side in claim.sides)
     if not verdict or not may_be_zero or claim.has(Derivative, *N.MOMENTS):

@@ -18,9 +18,9 @@ from olslab.exercises import (
     Number,
     Steps,
     Written,
-    calls,
     session,
 )
+from olslab.exercises.kinds import calls
 from olslab.symbolic import SSE, b0, b1, i, total, x, y
 
 SIZE, INDEX = sympy.symbols("n k")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from olslab.symbolic import Unreadable, prove, prove_step
+from olslab.symbolic import Unreadable, explain, proofread, prove, prove_step
 
 
 @pytest.mark.parametrize(
@@ -11,7 +11,7 @@ from olslab.symbolic import Unreadable, prove, prove_step
         ("s_{xy}/s_x^2", "beta1hat", "sxy is taken as Sxy / (n − 1)"),
         ("sxy/sxx", "beta1hat", "sxy is taken as Sxy."),
         ("Var(b_1)", "sigma^2/Sxx", "b₁ is taken as β̂₁"),
-        ("Var(b_0)", "0", "taken as fixed numbers"),
+        ("Var(b_0 + eps_i)", "sigma^2", "taken as fixed numbers"),
         (r"E(\hat\alpha)", r"\alpha", "α is taken as β₀"),
         ("SSR", "sum(e_i^2)", "SSR is taken as SSE"),
         ("SSR", "beta1hat Sxy", "SSR is taken as SSreg"),
@@ -98,3 +98,67 @@ def test_a_given_says_which_estimator_is_meant():
 def test_a_claim_needs_a_relation():
     with pytest.raises(Unreadable, match="one claim"):
         prove("Sxx")
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "cause"),
+    [
+        ("Var(A - B)", "Var(A) - Var(B)", "A and B taken as fixed"),
+        ("E(U V)", "E(U) E(V)", "U and V taken as fixed"),
+        ("Var(y_i - U)", "Var(y_i) - Var(U)", "U taken as fixed"),
+        ("Var(2 b1)", "2 Var(b1)", "b1 taken as fixed"),
+        ("Var(b0 + b1 x0)", "Var(b0) + x0^2 Var(b1)", "b0 and b1 taken as fixed"),
+        ("Var(a + b x0)", "Var(a) + x0^2 Var(b)", "a and b taken as fixed"),
+        ("E(beta1tilde^2)", "E(beta1tilde)^2", "taken as fixed"),
+        ("Var(2 X)", "2 Var(X)", "x_i taken as fixed"),
+        ("(X^T W X)^-1 X^T W y", "(X^T X)^-1 X^T y", "W may be a matrix"),
+        ("(A X)^T", "A X^T", "A may be a matrix"),
+    ],
+)
+def test_a_slip_is_not_proved_by_taking_its_letters_as_numbers(left, right, cause):
+    verdict = prove(left, right)
+    assert (verdict.status, cause in verdict.reason) == ("undecided", True), verdict
+    assert explain(left, right).status == "undecided"
+    assert "proved" not in proofread(f"{left} = {right}").statuses
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("Var(A - B) = Var(A) + Var(B) - 2 Cov(A, B)", []),
+        ("Var(a U + b) = a^2 Var(U)", []),
+        ("Var(K U) = K^2 Var(U)", []),
+        ("Var(2 x_i) = 4 Var(x_i)", []),
+        ("Var(x_i) = 0", []),
+        ("Var(c) = 0", []),
+        ("Var(D) = 0", ["D = n Sxx"]),
+        ("(A X)^T = A X^T", ["A = 2"]),
+        ("M M = M", ["M = I - H"]),
+        ("M y = e", ["P = H", "M = I - P"]),
+        ("A X = I", ["A = (X'X)^-1 X'"]),
+        ("trace((X'X)^-1 X'X) = trace(I) = 2", []),
+        ("R2 = SSE/SST = 1 - SSR/SST", []),
+    ],
+)
+def test_the_right_rule_in_such_letters_is_proved(claim, given):
+    assert prove(claim, given=given).status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "status"),
+    [
+        ("trace(I) = 2", [], "refuted"),
+        ("trace(I) = trace(H)", [], "refuted"),
+        ("M X = X", ["M = I - H"], "refuted"),
+        ("ESS = SSR", [], "undecided"),
+        ("SSR / SSE = 1", [], "undecided"),
+        ("W H = H W", [], "undecided"),
+    ],
+)
+def test_a_name_is_not_bent_to_make_a_line_true(claim, given, status):
+    assert prove(claim, given=given).status == status
+
+
+def test_a_determinant_among_the_conditions_is_in_the_courses_names():
+    verdict = prove("(c X'X)^-1 c X'y = betahat_vec")
+    assert "provided that n c^2 Sxx ≠ 0" in verdict.text()

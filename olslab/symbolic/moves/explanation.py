@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from olslab.symbolic import notation as N
-from olslab.symbolic.claims import decided, facts_in, setting_of
+from olslab.symbolic.claims import decided, define_matrices, facts_in, setting_of
 from olslab.symbolic.derivations import Derivation
+from olslab.symbolic.fixed_letters import check_letters
 from olslab.symbolic.moves.guide import Guide
 from olslab.symbolic.printing import Displayable, paragraphs
 from olslab.symbolic.prover import Setting, Verdict
@@ -51,18 +52,27 @@ def explain(
     >>> explain("sum(2 c)", "2 n c").steps
     [('2 n c', 'a constant is added n times')]
     """
-    values, tried = [start, end, *facts_in(given)], []
+    facts, tried, proved = facts_in(given), [], []
 
     def read(choices: Choices) -> list[Statement]:
+        values = [start, end, *define_matrices(facts, choices)]
         return as_free_lines([statement(value, choices) for value in values], choices)
 
     def attempt(lines: Sequence[Statement], only_proof: bool) -> Verdict:
         tried.append(lines)
-        return setting_of(lines[2:], assuming, only_proof).follows(lines[0], lines[1])
+        first, last, *known = lines
+        setting = setting_of(known, assuming, only_proof)
+        verdict = setting.follows(first, last)
+        proved.append(bool(verdict))
+        if verdict and first.is_expression:
+            check_letters(setting, Statement.of(first.left, last.left))
+        return verdict
 
-    verdict = decided(readings(read, context_of(values)), attempt)
+    verdict = decided(readings(read, context_of(start, end, facts)), attempt)
     if verdict.status == "refuted":
         return Explanation("refuted", verdict)
+    if not verdict and any(proved):  # the doubt is about its meaning, which no route can settle
+        return Explanation("undecided", verdict)
     first, last, *known = tried[-1] if verdict else tried[0]
     route = Guide(Setting.of(known, assuming), first, last, known).route()
     if route is None:

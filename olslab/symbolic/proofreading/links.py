@@ -13,6 +13,7 @@ from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 from olslab.symbolic.claims import decided, holds, setting_of
 from olslab.symbolic.errors import Unreadable
+from olslab.symbolic.fixed_letters import OnlyIfFixed
 from olslab.symbolic.prover import Setting, Verdict
 from olslab.symbolic.statements import Statement
 from olslab.symbolic.syntax import (
@@ -156,7 +157,7 @@ class Text:
             return test(setting, *lines[: len(links)])
 
         def is_true(choices: Choices) -> bool:
-            with suppress(ValueError):
+            with suppress(ValueError, OnlyIfFixed):
                 return bool(attempt(read(choices), True))
             return False
 

@@ -214,15 +214,15 @@ class Givens:
     @cached_property
     def random_names(self) -> frozenset[str]:
         """The defined names that depend on the errors."""
-        return frozenset(name.name for name in self.definitions if self._depends_on_y(name))
+        return frozenset(name.name for name in self.definitions if self.depends_on_y(name))
 
     @cached_property
     def bounds_on_y(self) -> list[Comparison]:
         """The inequalities that depend on the errors, and so must hold however those fall."""
         bounds = [fact for fact in self.facts if fact.relation not in "=≠"]
-        return [bound for bound in bounds if self._depends_on_y(bound.difference)]
+        return [bound for bound in bounds if self.depends_on_y(bound.difference)]
 
-    def _depends_on_y(self, expr: Basic) -> bool:
+    def depends_on_y(self, expr: Basic) -> bool:
         return not {N.y, N.y0}.isdisjoint(names_in(expr, self.definitions))
 
     @cached_property
@@ -285,7 +285,7 @@ class Givens:
     def claims(self, line: Statement) -> list[Comparison]:
         """The entries of a line that is to be judged."""
         zero = [fact.difference for fact in self.facts if fact.relation == "="]
-        fixes_y = any(map(self._depends_on_y, zero))
+        fixes_y = any(map(self.depends_on_y, zero))
         if fixes_y and N.E in names_in(sympy.Tuple(*line.sides), self.definitions):
             raise Undecided("an expected value cannot be taken given an equation in y")
         if LINE in self.model and line.has(N.eps0):

@@ -1,6 +1,7 @@
 """Lines with matrices, derivatives or products, reduced to plain sums that the prover can walk."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +19,7 @@ MAX_SIZE = 4  # of a dimension other than n
 MAX_COST = 1500  # entries looked up for one entry of a line
 MAX_ORDER, MAX_NODES = 4, 600  # of a derivative, and in what is differentiated once
 NUMBER = (1, 1)  # the shape of a number
+CAPITAL = re.compile(r"[A-Z](?:hat|tilde)?(?:_\d+)?")
 NOT_PLAIN = (sympy.MatrixExpr, Derivative, N.TrialSSE, sympy.Product)
 
 
@@ -99,12 +101,22 @@ class Flattener:
     taken: frozenset[Symbol] = frozenset()  # indices that may not stand for every row
     model: Basic | None = None  # all that is said of how y is distributed, once that is known
 
+    def _refuse_unknown_matrices(self, sides: Basic) -> None:
+        """Beside a matrix, a capital letter may be another. Taken as a number, it would commute."""
+        for name in sorted(sides.atoms(Symbol), key=str):
+            if CAPITAL.fullmatch(name.name) and name not in self.definitions:
+                raise Undecided(
+                    f"{name} may be a matrix with unknown entries, which the prover does not "
+                    f"cover. If it is a number, use a small letter; or else define {name}"
+                )
+
     def paired_entries(
         self, left: Expr, right: Expr, only_numbers: bool
     ) -> list[tuple[Expr, Expr]]:
         """The entries of two sides, pair by pair. Row i stands for all n rows; 0 has any shape."""
         if not (has_matrix(left) or has_matrix(right)):
             return [(self.scalar(left), self.scalar(right))]
+        self._refuse_unknown_matrices(Tuple(left, right))
         shapes = {shape(side) for side in (left, right) if side is not S.Zero}
         if len(shapes) > 1:
             sizes = [" × ".join(map(str, shape(side))) for side in (left, right)]

@@ -132,7 +132,7 @@ class Proof:
     def conditions(self) -> tuple[Basic, ...]:
         """What the lines seen so far need in order to be defined, beyond what is known."""
         form = self.facts.form
-        found = [Comparison(expr, S.Zero, "≠") for expr in self.facts.doubtful()]
+        found = [Comparison(self.legible(expr), S.Zero, "≠") for expr in self.facts.doubtful()]
         for bound in sorted(form.bounds, key=str):
             if bound not in self.settled:
                 part = self.shown(form.bounds[bound], bound.left, strict=bound.relation == ">")
@@ -143,6 +143,14 @@ class Proof:
         if largest > form.signs.least_n:
             found.append(Comparison(N.n, S(largest), "≥"))
         return tuple(condition.as_sympy() for condition in found)
+
+    def legible(self, divisor: Expr) -> Expr:
+        """A divisor as it was written or, if it is the prover's own determinant, in plain names."""
+        form = self.facts.form
+        if any(index.is_Dummy for total in divisor.atoms(sympy.Sum) for index in total.variables):
+            with suppress(Undecided):
+                return for_reading(Writer(form, {}).ratio(form.of(divisor)))
+        return divisor
 
 
 def _squared(expr: Expr) -> Expr:

@@ -51,6 +51,7 @@ ABOUT_MATRICES = re.compile(
     rf"|(?<![A-Z_{{])(?<![rvE}}][(\[])(?:X|\bH\b|I(?! ?[a-z]{{2}}|[fnst]\b))"
     rf"(?![_\[\dA-Zi{BAR}]|bar)"
 )
+HAS_SIZE_2 = re.compile(r"X|\bb(?!f\b)|β|beta|[Mm]atrix|array|\[[^\]]*,")  # unlike H and y
 W_AS_UNKNOWN = re.compile(r"(?:\bd|∂|partial |hat\W)w\b(?!\}?_)|\bw\^\{?\*(?!\}?_)")
 CAPITAL_X = re.compile(rf"X(?:_?\{{?i|ᵢ|{BAR}|bar)|(?:bar|overline)\s*\{{?X")
 
@@ -156,9 +157,10 @@ def meaning(name: Spelling, in_sum: bool, choices: Choices) -> Any:
     if "star" in name.accents:
         name = _without_star(name, choices)
     if name.key in VECTORS and not in_sum and _is_vector(name, choices):
-        small = Option(VECTORS["I2"], "I is taken as the 2 × 2 identity.")
-        usual = Option(VECTORS[name.key])
-        return choices.pick("I", [usual, small]) if name.key == "I" else usual.value
+        if name.key == "I" and HAS_SIZE_2.search(choices.context):
+            small = Option(VECTORS["I2"], "I is taken as the 2 × 2 identity.")
+            return choices.pick("I", [Option(VECTORS["I"]), small])
+        return VECTORS[name.key]
     if name.key in ("m", "T"):
         as_n = Option(N.n, f"{name.key} is taken as n, the number of points.")
         if re.search(rf"=\s*1\s*\}}?\s*\^\s*\{{?{name.key}", choices.context):
@@ -228,7 +230,11 @@ def _is_vector(name: Spelling, choices: Choices) -> bool:
     if "vec" in name.accents:
         return True
     has_matrices = ABOUT_MATRICES.search(re.sub(r"\\(?:bar|overline)\s*\{?X", "", choices.context))
-    as_number = Option(False, f"{name.key} is taken as a number." if name.key in ("H", "I") else "")
+    as_number = Option(False)
+    if name.key in ("H", "I"):  # unless the text defines the letter, that is hardly what it means
+        is_defined = re.search(rf"(?m)(?:^|[,;$]|[a-z]{{3}}) *{name.key} *:?=", choices.context)
+        doubt = Doubt.PLAIN if is_defined else Doubt.STRETCH
+        as_number = Option(False, f"{name.key} is taken as a number.", doubt)
     return bool(has_matrices) and choices.pick("vectors", [Option(True), as_number])
 
 
@@ -271,4 +277,17 @@ def _looked_up(spelling: str, choices: Choices) -> Any:
         is_own = value in OWN_NAMES.values() and value.name in (spelling, "yhat0")
         is_plain = is_own or shown == spelling or spelling == "pi"
         options.append(Option(value, "" if is_plain else f"{written} is taken as {shown}."))
+    if spelling == "SSR":
+        options = _beside_its_partner(options, choices)
     return choices.pick(key, options, lasting=True)
+
+
+def _beside_its_partner(meanings: list[Option], choices: Choices) -> list[Option]:
+    """In a text that has SSE or ESS as well, SSR is the other sum of squares."""
+    for partner in ("SSE", "ESS"):
+        if partner in choices.context:
+            taken = _looked_up(partner, choices.unsaid())
+            other = [each for each in meanings if each.value != taken]
+            same = [replace(each, doubt=Doubt.STRETCH) for each in meanings if each.value == taken]
+            return other + same
+    return meanings

@@ -194,7 +194,9 @@ def test_a_derivative_has_a_value_only_where_its_logarithm_has():
 def test_the_hat_matrix_needs_no_other_matrix_beside_it():
     assert S.prove("H^2 = H")
     assert S.prove("Var(yhat) = sigma^2 H")
-    assert "H is taken as a number." in S.prove("H/H = 1").notes
+    assert "H is taken as a number." in S.prove("H/H = 1", given=["H = n + 1"]).notes
+    with pytest.raises(S.Unreadable, match="cannot divide by a matrix"):
+        S.prove("H/H = 1")
 
 
 def test_any_unused_name_can_be_defined():
