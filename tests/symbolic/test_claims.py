@@ -162,3 +162,27 @@ def test_a_name_is_not_bent_to_make_a_line_true(claim, given, status):
 def test_a_determinant_among_the_conditions_is_in_the_courses_names():
     verdict = prove("(c X'X)^-1 c X'y = betahat_vec")
     assert "provided that n c^2 Sxx ≠ 0" in verdict.text()
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("Var(X + Y) = Var(X) + Var(Y)", "undecided"),
+        ("Var(X + Y) = Var(X) + Var(Y) + 2 Cov(X, Y)", "proved"),
+        ("E(XY) = E(X) E(Y)", "undecided"),
+        (r"\sum \hat{u}_i^2 = \sum u_i^2", "undecided"),
+        (r"E(\hat\sigma^2_{ML}) = \sigma^2", "refuted"),
+        (r"E(\hat\sigma^2_{ML}) = (n - 2) \sigma^2 / n", "proved"),
+        (r"\hat\sigma^2_{ML} = SSE / n", "proved"),
+        (r"Var(y^0 - \hat{y}^0) = Var(\hat{y}^0)", "refuted"),
+        (r"Var(y^0 - \hat{y}^0) = \sigma^2 + Var(\hat{y}^0)", "proved"),
+        (r"Var(Y_h - \hat{Y}_h) = Var(Y_h) - Var(\hat{Y}_h)", "refuted"),
+        (r"Var(Y_h - \hat{Y}_h) = Var(Y_h) + Var(\hat{Y}_h)", "proved"),
+        ("Var(e_0) = 0", "refuted"),
+        ("Var(e_0) = sigma^2 + Var(yhat0)", "proved"),
+        (r"\sum_h x_h = n xbar", "proved"),
+        ("sum(x^0) = n", "proved"),
+    ],
+)
+def test_a_classic_slip_in_another_books_names_gets_no_tick(claim, status):
+    assert prove(claim).status == status

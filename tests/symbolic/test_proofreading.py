@@ -234,3 +234,27 @@ def test_limits():
     with pytest.raises(Unreadable, match="200 steps"):
         proofread("n\n" * 300)
     assert proofread("").statuses == []
+
+
+@pytest.mark.parametrize(
+    ("above", "line", "status"),
+    [
+        (r"e_i = y_i - \hat{y}_i", r"Var(e_i) = \sigma^2", "undecided"),
+        (r"y_i = \beta_0 + \beta_1 x_i + e_i", r"Var(e_i) = \sigma^2", "proved"),
+        (r"E(\varepsilon_i) = 0", r"\sum \varepsilon_i = 0", "undecided"),
+        (r"\sum e_i = 0", r"\sum x_i \varepsilon_i = 0", "undecided"),
+        (r"\sum \varepsilon_i = 0", r"\sum x_i \varepsilon_i = 0", "proved"),
+        ("In two steps we show that e_i has a known variance.", "Var(e_i) = σ²", "proved"),
+        (r"\hat\sigma^2 = SSE/n", r"E(\hat\sigma^2) = \sigma^2", "refuted"),
+        (r"The likeliest: \hat\sigma^2 = SSE/n", r"E(\hat\sigma^2) = \sigma^2", "refuted"),
+        (r"\hat\sigma^2 = SSE/n", r"E(\hat\sigma^2) = (n - 2) \sigma^2 / n", "proved"),
+        (r"\hat\sigma^2 = SSE/n", r"E(MSE) = \sigma^2", "proved"),
+        (r"\hat\sigma^2 = SSE/n", r"E(s^2) = \sigma^2", "proved"),
+    ],
+)
+def test_a_name_keeps_the_meaning_that_the_text_has_given_it(above, line, status):
+    assert proofread(f"{above}\n{line}").statuses[-1] == status
+
+
+def test_a_true_variance_is_not_shown_as_the_samples():
+    assert "✓ Var(y_i) = sigma^2" in proofread("Var(Y) = sigma^2").text()

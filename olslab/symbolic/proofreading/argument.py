@@ -121,7 +121,10 @@ class Argument:
         if step.is_a_line:
             self.text.keep_to(link)
         try:
-            return self._weighed(step)
+            remark = self._weighed(step)
+            if self._is_its_own_variance(step):
+                self.text.define(link)
+            return remark
         except Unreadable as error:
             return Remark(error, "unreadable")
         except ValueError as error:  # matrices that do not fit, or givens that cannot hold
@@ -140,6 +143,8 @@ class Argument:
         verdict = self._by_itself(step)
         if verdict:
             shown = self.text.shown(step.link)  # in the reading that has made it true
+            if verdict.claim and verdict.claim.has(*N.MOMENTS) and not step.line.has(*N.MOMENTS):
+                shown = verdict.claim  # Var(Y) is a true variance, and not the sample's
             step = replace(step, line=shown) if isinstance(shown, Statement) else step
             if step.is_equation:
                 ends_row = step.link.second == len(step.link.row.sides) - 1
@@ -207,7 +212,7 @@ class Argument:
         if line.left in SPREADS and line.right.has(N.xbar, N.ybar) and not line.has(N.w):
             # Books differ only in whether they divide these by n, by n − 1 or by nothing.
             return self._defined(step.link, line) if self.text.but_for_divisor(step.link) else None
-        if line.is_equation and self._redefines(step):
+        if line.is_equation and (self._redefines(step) or self._is_its_own_variance(step)):
             return self._defined(step.link, line)
         is_fact = line.has(*N.MOMENTS) or not line.is_equation
         if step.is_assumption or (step.is_said_to_be_given and is_fact):
@@ -249,6 +254,12 @@ class Argument:
         is_of_another_model = is_of_a_line and not self._is_least_squares(step)
         return step.is_said_to_be_given or name in (N.k, N.h) or is_of_another_model
 
+    def _is_its_own_variance(self, step: ReadLink) -> bool:
+        """Whether a line gives σ̂² another divisor than it has had so far."""
+        if step.line.left != N.sigmahat**2 or self.text.as_written(step.link):
+            return False
+        return self.text.estimates_the_variance(step.link)
+
     def _is_a_value(self, step: ReadLink) -> bool:
         """Whether a line reports a figure from some data, as "Σx = 36" and "r = … = 0.87" do."""
         left = step.line.left
@@ -286,7 +297,9 @@ class Argument:
         names = set(trees.leaves(Tuple(*step.line.sides)))
         is_in_figures = len(names) == 2 and names == step.left | step.right
         is_derived = step.link.row.lead == "so" or step.line.left.is_Symbol
-        if not is_in_figures or is_derived or len(self.standing) != 1 or self._above is None:
+        if not step.is_equation or not is_in_figures or is_derived:
+            return False
+        if len(self.standing) != 1 or self._above is None:
             return False
         return are_independent(self._above, step.line, names)
 
@@ -306,6 +319,8 @@ class Argument:
         own = self.text.defined_names()
         if own & {N.beta0hat, N.beta1hat} and step.line.has(*({N.e, N.yhat, N.SSE} - own)):
             return "the text has an estimator of its own, and does not define its line"
+        if self.text.needs_a_clash(step.link):
+            return "it is true only if a name changes its meaning, as from error to residual"
         if names := self._unexplained(step):
             return f"it depends on what `{names[0]}` means. Define it on a line above"
         return ""

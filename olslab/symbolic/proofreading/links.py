@@ -25,6 +25,8 @@ from olslab.symbolic.syntax import (
     as_free_lines,
     at_fitted_line,
     for_any_line,
+    has_residuals,
+    has_true_errors,
     name_in,
     opened,
     read_side,
@@ -112,6 +114,15 @@ class Text:
         """Whether a link is true if its letters mean what they do in some other book."""
         return self._verdict([link], _otherwise, holds, only_proof=True)
 
+    def needs_a_clash(self, link: Link) -> bool:
+        """Whether a link is true only with a meaning that the text itself speaks against."""
+        verdict = self._verdict([link], _otherwise, holds, only_proof=True, allowing=Doubt.CLASH)
+        return bool(verdict) and not self.in_other_names(link)
+
+    def estimates_the_variance(self, link: Link) -> bool:
+        """Whether a link's right side is the SSE over n, n − 1 or n − 2."""
+        return bool(self._verdict([link], at_fitted_line, _mean_square, only_proof=True))
+
     def is_true(self, link: Link) -> bool:
         """Whether a link is true by itself, with anyone's names."""
         with suppress(ValueError):  # it cannot be read, or its matrices do not fit
@@ -142,7 +153,12 @@ class Text:
         return self._verdict([*known, new], view, _implied, only_proof=True)
 
     def _verdict(
-        self, links: list[Link], view: View, test: Callable[..., Verdict], only_proof: bool = False
+        self,
+        links: list[Link],
+        view: View,
+        test: Callable[..., Verdict],
+        only_proof: bool = False,
+        allowing: Doubt = Doubt.STRETCH,
     ) -> Verdict:
         tried: list[Choices] = []
 
@@ -161,8 +177,8 @@ class Text:
                 return bool(attempt(read(choices), True))
             return False
 
-        verdict = decided(readings(read, self.words, self.settled), attempt, Doubt.STRETCH)
-        if verdict and test is holds:
+        verdict = decided(readings(read, self.words, self.settled), attempt, allowing)
+        if verdict and test is holds and allowing < Doubt.CLASH:
             self._settle(tried[-1], is_true)
         return verdict
 
@@ -192,9 +208,11 @@ def _otherwise(lines: Sequence[Statement], choices: Choices) -> list[Statement]:
     swaps = [Option({})]
     is_true_model = whole.has(N.beta0, N.beta1) and re.search("hat|\u0302", choices.context)
     if whole.has(N.eps) and not is_true_model:
-        swaps.append(Option({N.eps: N.e}, "εᵢ is taken as the residual eᵢ."))
+        doubt = Doubt.CLASH if has_true_errors(choices.context) else Doubt.PLAIN
+        swaps.append(Option({N.eps: N.e}, "εᵢ is taken as the residual eᵢ.", doubt))
     if whole.has(N.e):
-        swaps.append(Option({N.e: N.eps}, "eᵢ is taken as the error εᵢ."))
+        doubt = Doubt.CLASH if has_residuals(choices.context) else Doubt.PLAIN
+        swaps.append(Option({N.e: N.eps}, "eᵢ is taken as the error εᵢ.", doubt))
     if whole.has(N.sigmahat) and LIKELIHOOD.search(choices.context):
         likeliest = {N.sigmahat: sqrt(N.SSE / N.n)}
         swaps.append(Option(likeliest, "σ̂² is taken as the likeliest variance, SSE/n."))
@@ -227,6 +245,10 @@ def _constant(setting: Setting, line: Statement) -> Verdict:
 def _rescaled(setting: Setting, line: Statement) -> Verdict:
     scales = [1 / N.n, 1 / (N.n - 1), (N.n - 1) / N.n]
     return max((setting.identity(scale * line.left, line.right) for scale in scales), key=bool)
+
+
+def _mean_square(setting: Setting, line: Statement) -> Verdict:
+    return max((setting.identity(line.right, N.SSE / (N.n - k)) for k in range(3)), key=bool)
 
 
 def _equivalent(setting: Setting, old: Statement, new: Statement) -> Verdict:

@@ -19,6 +19,7 @@ from olslab.symbolic.syntax.coefficients import (
     with_losses,
 )
 from olslab.symbolic.syntax.definitions import name_in, opened
+from olslab.symbolic.syntax.meanings import has_residuals, has_true_errors
 from olslab.symbolic.syntax.names import suggestion
 from olslab.symbolic.syntax.normalise import context_of, expression, read_side, statement
 from olslab.symbolic.syntax.printer import as_latex, as_text, as_unicode
@@ -47,6 +48,8 @@ __all__ = [
     "count_words",
     "expression",
     "for_any_line",
+    "has_residuals",
+    "has_true_errors",
     "name_in",
     "of_trial_line",
     "opened",

@@ -31,6 +31,7 @@ class Doubt(IntEnum):
     PLAIN = 0  # any marker would accept it
     ASK = 1  # people do write this, but an exercise asks which was meant
     STRETCH = 2  # the text is faulty as it stands, though its meaning can be guessed
+    CLASH = 3  # the text itself speaks against it, so it can only raise a doubt
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,13 @@ from olslab.symbolic import notation as N
 from olslab.symbolic import trees
 from olslab.symbolic.errors import ReadingError
 from olslab.symbolic.syntax.choices import Choices, Doubt, Option
+from olslab.symbolic.syntax.meanings import is_own_name, meaning
 from olslab.symbolic.syntax.names import FUNCTIONS, LOSSES, suggestion
 from olslab.symbolic.syntax.spelling import (
     STEMS,
     TRANSPOSE,
     Spelling,
     index_written,
-    is_own_name,
-    meaning,
     spelling_at,
 )
 from olslab.symbolic.syntax.typography import BAR, FRACTION, HAT, plain

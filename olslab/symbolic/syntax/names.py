@@ -15,6 +15,8 @@ from olslab.symbolic import notation as N
 from olslab.symbolic.ordering import textbook
 
 Z_DEVIATION = N.z[N.i] - N.total(N.z[N.j], N.j) / N.n  # of a second predictor
+UNBIASED_SIGMA = sqrt(textbook(N.SSE / (N.n - 2)), evaluate=False)
+LIKELIEST_SIGMA = sqrt(textbook(N.SSE / N.n), evaluate=False)
 # Other spellings, and what each may mean: the usual meaning first.
 OTHER_NAMES: list[tuple[str, list[Any]]] = [
     ("N", [N.n]),
@@ -28,6 +30,8 @@ OTHER_NAMES: list[tuple[str, list[Any]]] = [
     ("b1hat", [N.beta1hat]),
     ("X0 xnew Xnew", [N.x0]),
     ("Y0 ynew Ynew", [N.y0]),
+    ("e0 e0hat u0hat", [textbook(N.y0 - N.yhat0), textbook(N.yhat0 - N.y0), N.eps0]),
+    ("u0", [N.eps0]),
     ("Y0hat ynewhat Ynewhat", [N.yhat0]),
     ("lxx Lxx SSxx SSx SSTx", [N.Sxx]),
     ("lxy Lxy Syx SSxy SPxy SP", [N.Sxy]),
@@ -42,7 +46,8 @@ OTHER_NAMES: list[tuple[str, list[Any]]] = [
     ("MSE MSres s2 sigma2hat", [N.sigmahat**2]),
     ("RSE se", [N.sigmahat]),
     ("sigmae", [N.sigmahat, N.sigma]),
-    ("sigmaε sigmau sigmaML sigmaMLE sigmaMLhat sigmaMLEhat", [N.sigma]),
+    ("sigmaε sigmau", [N.sigma]),
+    ("sigmaML sigmaMLE sigmaMLhat sigmaMLEhat", [N.sigma, LIKELIEST_SIGMA]),
     ("sigmax sigmaX sigmaxhat sigmaXhat", [sqrt(textbook(N.Sxx / N.n), evaluate=False), N.sx]),
     (
         "sigmay sigmaY sigmayhat sigmaYhat",

@@ -191,10 +191,13 @@ class Builder(Transformer):
         whole = sympy.Tuple(*values)
         if not whole.has(trees.LONE):
             return FUNCTIONS[name](*values)
+        # At one point x is fixed, so Var(X + Y) = Var(X) + Var(Y) would be true by default.
+        are_random = all(value.has(N.y, N.eps, N.e, N.yhat) for value in values)
+        doubt = Doubt.PLAIN if are_random or whole.has(N.eps) else Doubt.CLASH
         options = [
             Option(N_LESS_1, f"{name} of a whole column is taken over the sample, with n − 1."),
             Option(N.n, f"{name} of a whole column is taken over the sample, with n."),
-            Option(None, f"{name} is taken at the point i."),
+            Option(None, f"{name} is taken at the point i.", doubt),
         ]
         if whole.has(N.eps):
             options.reverse()
