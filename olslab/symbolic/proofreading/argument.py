@@ -320,7 +320,9 @@ class Argument:
         if own & {N.beta0hat, N.beta1hat} and step.line.has(*({N.e, N.yhat, N.SSE} - own)):
             return "the text has an estimator of its own, and does not define its line"
         if self.text.needs_a_clash(step.link):
-            return "it is true only if a name changes its meaning, as from error to residual"
+            return (
+                "it is true only if a name has a meaning that the rest of the text speaks against"
+            )
         if names := self._unexplained(step):
             return f"it depends on what `{names[0]}` means. Define it on a line above"
         return ""

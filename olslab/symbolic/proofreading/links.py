@@ -210,9 +210,11 @@ def _otherwise(lines: Sequence[Statement], choices: Choices) -> list[Statement]:
     if whole.has(N.eps) and not is_true_model:
         doubt = Doubt.CLASH if has_true_errors(choices.context) else Doubt.PLAIN
         swaps.append(Option({N.eps: N.e}, "εᵢ is taken as the residual eᵢ.", doubt))
-    if whole.has(N.e):
+    if whole.has(N.e, N.e_vec):
         doubt = Doubt.CLASH if has_residuals(choices.context) else Doubt.PLAIN
-        swaps.append(Option({N.e: N.eps}, "eᵢ is taken as the error εᵢ.", doubt))
+        swaps.append(
+            Option({N.e: N.eps, N.e_vec: N.eps_vec}, "eᵢ is taken as the error εᵢ.", doubt)
+        )
     if whole.has(N.sigmahat) and LIKELIHOOD.search(choices.context):
         likeliest = {N.sigmahat: sqrt(N.SSE / N.n)}
         swaps.append(Option(likeliest, "σ̂² is taken as the likeliest variance, SSE/n."))

@@ -177,7 +177,7 @@ def as_free_lines(lines: Sequence[Statement], choices: Choices) -> list[Statemen
     targets = {}
     for pair, usual in pairs.items():
         names = [name for name in pair if name is not None]
-        if usual == BEST or (usual == TRUE and whole.has(N.eps, *N.MOMENTS)):
+        if usual == BEST or (usual == TRUE and whole.has(N.eps, N.eps0, *N.MOMENTS)):
             targets[pair] = usual
         elif usual == TRIAL and random.has(*names) and BEST not in pairs.values():
             fixed = f"{as_unicode(pair.intercept)} and {as_unicode(pair.slope)} are taken as fixed"

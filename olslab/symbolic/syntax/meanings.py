@@ -21,8 +21,6 @@ from olslab.symbolic.syntax.names import (
 )
 from olslab.symbolic.syntax.printer import as_unicode
 from olslab.symbolic.syntax.spelling import (
-    FITTED_Y,
-    HAT_BEFORE,
     STEMS,
     TRANSPOSE,
     Spelling,
@@ -38,6 +36,8 @@ ABOUT_MATRICES = re.compile(
     rf"(?![_\[\dA-Zi{BAR}]|bar)"
 )
 HAS_SIZE_2 = re.compile(r"X|\bb(?!f\b)|β|beta|[Mm]atrix|array|\[[^\]]*,")  # unlike H and y
+HAT_BEFORE = r"\b(?:wide)?hat\W*"
+FITTED_Y = rf"(?:{HAT_BEFORE}[yY]|[yY]_?hat|[yY]{HAT}|ŷ)"
 MOMENT = rf"\b(?:E|[Vv]ar|[Cc]ov)\W+(?:left\W*)?(?:{HAT_BEFORE})?"  # up to its first letter
 ERROR = r"(?:ε|ϵ|\b(?:var)?eps|\bu(?=_|ᵢ))"
 PLAIN_E = r"\be(?:_\{?[ij]|[ᵢⱼ])"
@@ -46,13 +46,16 @@ HATTED_ERROR = (
 )
 SIGMA_HAT = re.compile(rf"{HAT_BEFORE}(?:sigma|σ)|sigma_?hat|σ{HAT}")
 W_AS_UNKNOWN = re.compile(r"(?:\bd|∂|partial |hat\W)w\b(?!\}?_)|\bw\^\{?\*(?!\}?_)")
-CAPITAL_X = re.compile(rf"X(?:_?\{{?i|ᵢ|{BAR}|bar)|(?:bar|overline)\s*\{{?X")
+CAPITAL_X = rf"X(?:_?\{{?i|ᵢ|{BAR}|bar)|(?:bar|overline)\s*\{{?X"
+IN_DEVIATIONS = re.compile(f"{CAPITAL_X}|deviations? form")
 
 
 def meaning(name: Spelling, in_sum: bool, choices: Choices) -> Any:
     """The expression that a name stands for, or else a sentence that says why it has none."""
     if name.key in choices.defined:
         return choices.defined[name.key]
+    if name.has_caret and name.key == "y0hat" and re.search(FITTED_Y, choices.context):
+        return N.y0  # beside a proper hat, y^0 has a superscript
     if "star" in name.accents:
         name = _without_star(name, choices)
     if name.key in VECTORS and not in_sum and _is_vector(name, choices):
@@ -156,7 +159,7 @@ def _unindexed(stem: str, in_sum: bool, choices: Choices) -> Any:
 def _entry(stem: str, index: Any, choices: Choices) -> Any:
     """An entry of a sequence. Books on econometrics write xᵢ for the deviation Xᵢ − X̄."""
     entry = _looked_up(stem, choices)[index]
-    if stem in ("x", "y", "yhat") and CAPITAL_X.search(choices.context):
+    if stem in ("x", "y", "yhat") and IN_DEVIATIONS.search(choices.context):
         note = "A small x or y is taken as a deviation from the mean, as in xᵢ = Xᵢ − X̄."
         if choices.pick("deviations", [Option(False), Option(True, note, Doubt.ASK)], lasting=True):
             return trees.subtract(entry, N.xbar if stem == "x" else N.ybar)
@@ -206,5 +209,10 @@ def has_true_errors(text: str) -> bool:
 
 
 def has_residuals(text: str) -> bool:
-    """Whether a text shows that its e is no true error, by having both or by defining it."""
-    return bool(re.search(rf"{HATTED_ERROR}|{ERROR}|{PLAIN_E}[^=\n]{{0,3}}=.*{FITTED_Y}", text))
+    """Whether a text shows that its residuals are no true errors.
+
+    They may all wear hats, or be defined from ŷ, or stand beside errors under another letter.
+    """
+    plain = re.sub(HATTED_ERROR, "", text)
+    is_defined = re.search(rf"{PLAIN_E}[^=\n]{{0,3}}=.*{FITTED_Y}", plain)
+    return bool(is_defined or re.search(ERROR, plain) or not re.search(r"\be(?![a-hk-z])", plain))

@@ -46,8 +46,6 @@ INDEX = re.compile(r"\[\s*([A-Za-z]|\d{1,3}|i,\s*i)\s*\]|\(([ij])\)|(ii|[ij]|\d)
 NEW_POINT = re.compile(r"(?:\^0(?![\d.])|\^[({]0[)}])(?!_)|_h(?![A-Za-z])|_\{h(?:\(new\))?\}")
 NOT_A_NEW_POINT = re.compile(r"(?:sum|Σ)[\W_]*(?:h\b|[xy]\^\W?0)")  # but an index, or a power
 POWER_FIRST = re.compile(r"\^\{?(\d)\}?(?=_)")  # as in x^2_i
-HAT_BEFORE = r"\b(?:wide)?hat\W*"
-FITTED_Y = rf"(?:{HAT_BEFORE}[yY]|[yY]_?hat|[yY]{HAT}|ŷ)"
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,7 @@ class Spelling:
     accents: tuple[str, ...] = ()
     power: str = ""
     tight: bool = False
+    has_caret: bool = False  # as its hat, which is how β̂₁ and ŷᵢ are pasted from some pages
 
     @property
     def accent(self) -> str:
@@ -101,8 +100,6 @@ def _with_accent(name: Spelling, text: str) -> Spelling | None:
         accent = ACCENTS.get(sign, sign)
         if sign == "*" and name.stem in ("x", "y", "X", "Y"):
             return replace(name, end=found.end(), subscript="0")
-        if sign == "^" and name.stem == "y" and re.search(FITTED_Y, text):
-            return None  # beside a proper hat, it starts a superscript
         if sign in METHODS:  # σ by maximum likelihood is not our σ̂
             is_free = name.stem != "sigma"
         elif accent == "bar":  # in "b1 bar x" and "bar x bar y", it belongs to the next name
@@ -111,7 +108,8 @@ def _with_accent(name: Spelling, text: str) -> Spelling | None:
         else:
             is_free = accent not in name.accents
         if is_free:
-            return replace(name, end=found.end(), accents=(*name.accents, accent))
+            accents = (*name.accents, accent)
+            return replace(name, end=found.end(), accents=accents, has_caret=sign == "^")
     return None
 
 

@@ -86,6 +86,11 @@ class Builder(Transformer):
             if self.choices.pick(("sum(…)^2", base.value), [inside, outside], lasting=True):
                 term = Pow(base.value.function, exponent, evaluate=False)
                 return replace(base, value=trees.summed(term, *base.value.limits))
+        is_a_mean = isinstance(base.value, N.E) and self.text[base.place] not in "([{"
+        if is_a_mean and base.value.args[0].is_Add and exponent == 2:
+            inside = Option(True, "E(…)² is taken as the expected value of the square.")
+            if self.choices.pick("E(…)^2", [Option(False), inside], lasting=True):
+                return Part(N.E(Pow(base.value.args[0], exponent, evaluate=False)), base.place)
         # Braces do not show in print, so {20σ}^2 looks like 20σ².
         in_braces = self.text[base.place] == "{" and base.expr.is_Mul
         on_last = Option(True, "The power is taken to be on the last factor in the braces.")
