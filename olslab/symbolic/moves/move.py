@@ -46,12 +46,13 @@ class Repertoire:
     """Sources of moves. Taking the first `routine` move, again and again, leads to a plain form.
 
     The searches for one derivation keep meeting the same lines, so their moves are remembered.
+    Larger caches are slower, since Python has to search them for garbage.
     """
 
     routine: list[Source]
     others: list[Source]
 
-    @lru_cache(maxsize=1024)  # noqa: B019
+    @lru_cache(maxsize=256)  # noqa: B019
     def every_move(self, line: Sides) -> tuple[tuple[Move, Sides], ...]:
         return tuple([option for source in self.routine + self.others for option in source(line)])
 
@@ -61,7 +62,7 @@ class Repertoire:
             yield first
             yield from islice(self._routine_moves(line), 1, None)
 
-    @lru_cache(maxsize=4096)  # noqa: B019
+    @lru_cache(maxsize=1024)  # noqa: B019
     def _first_routine_move(self, line: Sides) -> tuple[Move, Sides] | None:
         return next(self._routine_moves(line), None)
 
