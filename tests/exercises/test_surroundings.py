@@ -325,3 +325,15 @@ def test_a_form_can_ask_for_a_name_outside_the_sums():
     question = Expression("out", "", answer="c Σx²", form=Form(outside="c"))
     assert question.judge("c Σx²").status == "correct"
     assert "Take c outside the sums" in question.judge("Σ(c x²)").message
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_right"),
+    [
+        (r"\hat\sigma^2_{ML} = SSE/n  # biased: E(\hat\sigma^2_{ML}) < \sigma^2", True),
+        (r"\hat\sigma^2 = MSE", False),
+    ],
+)
+def test_the_likeliest_variance_under_its_other_names(ending, is_right):
+    lines = ["-n/sigma + SSE/sigma^3 = 0", "n sigma^2 = SSE", ending]
+    assert (bank.find("likeliest-variance").judge(lines).status == "correct") == is_right

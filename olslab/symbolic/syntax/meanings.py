@@ -28,6 +28,7 @@ from olslab.symbolic.syntax.spelling import (
     is_sequence,
 )
 from olslab.symbolic.syntax.typography import BAR, BOLD, HAT
+from olslab.symbolic.syntax.wrapping import without_comments
 
 ABOUT_MATRICES = re.compile(
     rf"(?<![{LOSSES}])(?:{TRANSPOSE}|’)(?!(?:[st]|ll|re|ve)\b)|{BOLD}|vec|tr(?:ace)?\}}?\s*\(|‖|\\\||Vert"
@@ -35,7 +36,7 @@ ABOUT_MATRICES = re.compile(
     rf"|(?<![A-Z_{{])(?<![rvE}}][(\[])(?:X|\bH\b|I(?! ?[a-z]{{2}}|[fnst]\b))"
     rf"(?![_\[\dA-Zi{BAR}]|bar)"
 )
-HAS_SIZE_2 = re.compile(r"X|\bb(?!f\b)|β|beta|[Mm]atrix|array|\[[^\]]*,")  # unlike H and y
+HAS_SIZE_2 = re.compile(r"X|\bb(?!f\b)|β|beta|[Mm]atrix|array|\[[^\]]{0,80},")  # unlike H and y
 HAT_BEFORE = r"\b(?:wide)?hat\W*"
 FITTED_Y = rf"(?:{HAT_BEFORE}[yY]|[yY]_?hat|[yY]{HAT}|ŷ)"
 MOMENT = rf"\b(?:E|[Vv]ar|[Cc]ov)\W+(?:left\W*)?(?:{HAT_BEFORE})?"  # up to its first letter
@@ -175,9 +176,7 @@ def _looked_up(spelling: str, choices: Choices) -> Any:
     elif spelling == "SSE" and "SSR" in choices.context:
         meanings = [N.SSE, N.SSreg]  # "explained", in some books on econometrics
     elif spelling in ("MSE", "MSres", "s2") and SIGMA_HAT.search(choices.context):
-        meanings = [textbook(N.SSE / divisor) for divisor in (N.n - 2, N.n)]  # σ̂ may differ from it
-    elif spelling.startswith("sigmaML") and re.search(rf"{MOMENT}(?:sigma|σ)", choices.context):
-        meanings = meanings[1:]  # it is the estimate, and no longer the unknown
+        return _mean_square(spelling, choices)
     written = spelling.replace("eps", "ε").replace("sigma", "σ").replace("hat", HAT)
     options = []
     for value in meanings:
@@ -185,11 +184,26 @@ def _looked_up(spelling: str, choices: Choices) -> Any:
         is_own = value in OWN_NAMES.values() and value.name in (spelling, "yhat0")
         is_plain = is_own or shown == spelling or spelling == "pi"
         note = "" if is_plain else f"{written} is taken as {shown}."
-        clashes = spelling == "u" and value == N.e and has_true_errors(choices.context)
-        options.append(Option(value, note, Doubt.CLASH if clashes else Doubt.PLAIN))
+        doubt = Doubt.CLASH if _clashes(spelling, value, choices.context) else Doubt.PLAIN
+        options.append(Option(value, note, doubt))
+    options.sort(key=lambda option: option.doubt)
     if spelling == "SSR":
         options = _beside_its_partner(options, choices)
     return choices.pick(key, options, lasting=True)
+
+
+def _clashes(spelling: str, value: Any, text: str) -> bool:
+    """Whether the rest of the text speaks against this meaning of a name."""
+    if spelling.startswith("sigmaML") and value == N.sigma:  # only an estimate has a mean
+        return bool(re.search(rf"{MOMENT}(?:sigma|σ)", without_comments(text)))
+    return spelling == "u" and value == N.e and has_true_errors(text)
+
+
+def _mean_square(spelling: str, choices: Choices) -> Any:
+    """The MSE written out, in a text that may give its σ̂² another divisor."""
+    unbiased = Option(textbook(N.SSE / (N.n - 2)), f"{spelling} is taken as SSE/(n − 2).")
+    plain = Option(textbook(N.SSE / N.n), f"{spelling} is taken as SSE/n.", Doubt.ASK)
+    return choices.pick(spelling, [unbiased, plain], lasting=True)
 
 
 def _beside_its_partner(meanings: list[Option], choices: Choices) -> list[Option]:
