@@ -330,7 +330,7 @@ def test_a_form_can_ask_for_a_name_outside_the_sums():
 @pytest.mark.parametrize(
     ("ending", "is_right"),
     [
-        (r"\hat\sigma^2_{ML} = SSE/n  # biased: E(\hat\sigma^2_{ML}) < \sigma^2", True),
+        (r"\hat\sigma^2_{ML} = SSE/n" + "\nNote that E(σ̂²_ML) is below the true variance.", True),
         (r"\hat\sigma^2 = MSE", False),
     ],
 )

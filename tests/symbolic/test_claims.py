@@ -171,7 +171,7 @@ def test_a_determinant_among_the_conditions_is_in_the_courses_names():
         ("Var(X + Y) = Var(X) + Var(Y) + 2 Cov(X, Y)", "proved"),
         ("E(XY) = E(X) E(Y)", "undecided"),
         (r"\sum \hat{u}_i^2 = \sum u_i^2", "undecided"),
-        (r"E(\hat\sigma^2_{ML}) = \sigma^2", "undecided"),
+        (r"E(\hat\sigma^2_{ML}) = \sigma^2", "refuted"),
         (r"E(\hat\sigma^2_{ML}) = (n - 2) \sigma^2 / n", "proved"),
         (r"\hat\sigma^2_{ML} = SSE / n", "proved"),
         (r"Var(y^0 - \hat{y}^0) = Var(\hat{y}^0)", "refuted"),

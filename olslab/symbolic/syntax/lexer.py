@@ -11,7 +11,7 @@ from olslab.symbolic import trees
 from olslab.symbolic.errors import ReadingError
 from olslab.symbolic.syntax.choices import Choices, Doubt, Option
 from olslab.symbolic.syntax.meanings import is_own_name, meaning
-from olslab.symbolic.syntax.names import FUNCTIONS, LOSSES, suggestion
+from olslab.symbolic.syntax.names import FUNCTIONS, LIKELIEST_SIGMA, LOSSES, suggestion
 from olslab.symbolic.syntax.spelling import (
     STEMS,
     TRANSPOSE,
@@ -283,7 +283,11 @@ class Lexer:
             if self.choices.pick("height", [Option(True, note), Option(False)]):
                 self.at += point.end()
                 return self.add("NAME", MIDDLE if point["mean"] else N.yhat[N.i], start)
-        value = meaning(spelling, bool(self.sums), self.choices)
+        if spelling.key.startswith("sigmaML") and self._opens_a_moment():
+            self.choices.note("Inside E or Var, the likeliest σ is taken as √(SSE/n).")
+            value = LIKELIEST_SIGMA
+        else:
+            value = meaning(spelling, bool(self.sums), self.choices)
         if isinstance(value, str):
             raise self.mistake(value, start)
         if spelling.key == "c" and _takes_two(rest):  # as in R
@@ -299,6 +303,12 @@ class Lexer:
         if spelling.power:
             self._squared(start, spelling.power)
         return None
+
+    def _opens_a_moment(self) -> bool:
+        """Whether the next word is the first in the brackets of E or Var."""
+        return any(
+            word.kind == "FUNCTION" and word.value in ("E", "Var") for word in self.words[-2:]
+        )
 
     def _is_differentiating(self) -> bool:
         """Whether a d stands below the line of a derivative, as in dS/db₀ and d²S/db₀ db₁."""

@@ -28,7 +28,6 @@ from olslab.symbolic.syntax.spelling import (
     is_sequence,
 )
 from olslab.symbolic.syntax.typography import BAR, BOLD, HAT
-from olslab.symbolic.syntax.wrapping import without_comments
 
 ABOUT_MATRICES = re.compile(
     rf"(?<![{LOSSES}])(?:{TRANSPOSE}|’)(?!(?:[st]|ll|re|ve)\b)|{BOLD}|vec|tr(?:ace)?\}}?\s*\(|‖|\\\||Vert"
@@ -39,7 +38,7 @@ ABOUT_MATRICES = re.compile(
 HAS_SIZE_2 = re.compile(r"X|\bb(?!f\b)|β|beta|[Mm]atrix|array|\[[^\]]{0,80},")  # unlike H and y
 HAT_BEFORE = r"\b(?:wide)?hat\W*"
 FITTED_Y = rf"(?:{HAT_BEFORE}[yY]|[yY]_?hat|[yY]{HAT}|ŷ)"
-MOMENT = rf"\b(?:E|[Vv]ar|[Cc]ov)\W+(?:left\W*)?(?:{HAT_BEFORE})?"  # up to its first letter
+MOMENT = r"\b(?:E|[Vv]ar|[Cc]ov)\W+(?:left\W*)?"  # up to its first letter
 ERROR = r"(?:ε|ϵ|\b(?:var)?eps|\bu(?=_|ᵢ))"
 PLAIN_E = r"\be(?:_\{?[ij]|[ᵢⱼ])"
 HATTED_ERROR = (
@@ -184,19 +183,11 @@ def _looked_up(spelling: str, choices: Choices) -> Any:
         is_own = value in OWN_NAMES.values() and value.name in (spelling, "yhat0")
         is_plain = is_own or shown == spelling or spelling == "pi"
         note = "" if is_plain else f"{written} is taken as {shown}."
-        doubt = Doubt.CLASH if _clashes(spelling, value, choices.context) else Doubt.PLAIN
-        options.append(Option(value, note, doubt))
-    options.sort(key=lambda option: option.doubt)
+        clashes = spelling == "u" and value == N.e and has_true_errors(choices.context)
+        options.append(Option(value, note, Doubt.CLASH if clashes else Doubt.PLAIN))
     if spelling == "SSR":
         options = _beside_its_partner(options, choices)
     return choices.pick(key, options, lasting=True)
-
-
-def _clashes(spelling: str, value: Any, text: str) -> bool:
-    """Whether the rest of the text speaks against this meaning of a name."""
-    if spelling.startswith("sigmaML") and value == N.sigma:  # only an estimate has a mean
-        return bool(re.search(rf"{MOMENT}(?:sigma|σ)", without_comments(text)))
-    return spelling == "u" and value == N.e and has_true_errors(text)
 
 
 def _mean_square(spelling: str, choices: Choices) -> Any:
