@@ -62,7 +62,7 @@ def prove(
     facts = facts_in(given)
 
     def read(choices: Choices) -> list[Statement]:
-        known = define_matrices(facts, choices)
+        known = _define_matrices(facts, choices)
         if rhs is not None:
             claim = Statement.of(expression(lhs, choices), expression(rhs, choices))
         elif (claim := statement(lhs, choices)).is_expression:
@@ -97,8 +97,7 @@ def prove_step(
     facts = facts_in(given)
 
     def read(choices: Choices) -> list[Statement]:
-        values = [old, new, *define_matrices(facts, choices)]
-        lines = [statement(value, choices) for value in values]
+        lines = read_step(old, new, facts, choices)
         if any(chain.relation != "=" for line in lines[:2] for chain in line.chains):
             raise Unreadable("A step goes from equations to equations. Use prove for ≤ and ≥.")
         return as_free_lines(lines, choices)
@@ -122,7 +121,13 @@ def facts_in(given: Any) -> list[Any]:
     return [given] if isinstance(given, str | Basic) else list(given)
 
 
-def define_matrices(facts: list[Any], choices: Choices) -> list[Any]:
+def read_step(old: Any, new: Any, facts: list[Any], choices: Choices) -> list[Statement]:
+    """The two lines of a step, and then the facts that are given."""
+    values = [old, new, *_define_matrices(facts, choices)]
+    return [statement(value, choices) for value in values]
+
+
+def _define_matrices(facts: list[Any], choices: Choices) -> list[Any]:
     """Have the reader write out each letter that is given as a matrix. Return the other facts."""
     others = []
     for fact in facts:

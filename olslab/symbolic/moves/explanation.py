@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from olslab.symbolic import notation as N
-from olslab.symbolic.claims import decided, define_matrices, facts_in, setting_of
+from olslab.symbolic.claims import decided, facts_in, read_step, setting_of
 from olslab.symbolic.derivations import Derivation
 from olslab.symbolic.fixed_letters import check_letters
 from olslab.symbolic.moves.guide import Guide
 from olslab.symbolic.printing import Displayable, paragraphs
 from olslab.symbolic.prover import Setting, Verdict
 from olslab.symbolic.statements import Statement
-from olslab.symbolic.syntax import Choices, as_free_lines, context_of, readings, statement
+from olslab.symbolic.syntax import Choices, as_free_lines, context_of, readings
 
 NO_ROUTE = "No route was found in the course's moves. Try a line in between as the end."
 
@@ -55,8 +55,7 @@ def explain(
     facts, tried, proved = facts_in(given), [], []
 
     def read(choices: Choices) -> list[Statement]:
-        values = [start, end, *define_matrices(facts, choices)]
-        return as_free_lines([statement(value, choices) for value in values], choices)
+        return as_free_lines(read_step(start, end, facts, choices), choices)
 
     def attempt(lines: Sequence[Statement], only_proof: bool) -> Verdict:
         tried.append(lines)

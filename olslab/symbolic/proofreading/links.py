@@ -121,7 +121,7 @@ class Text:
 
     def estimates_the_variance(self, link: Link) -> bool:
         """Whether a link's right side is the SSE over n, n − 1 or n − 2."""
-        return bool(self._verdict([link], at_fitted_line, _mean_square, only_proof=True))
+        return bool(self._verdict([link], at_fitted_line, _sse_over_a_count, only_proof=True))
 
     def is_true(self, link: Link) -> bool:
         """Whether a link is true by itself, with anyone's names."""
@@ -249,7 +249,7 @@ def _rescaled(setting: Setting, line: Statement) -> Verdict:
     return max((setting.identity(scale * line.left, line.right) for scale in scales), key=bool)
 
 
-def _mean_square(setting: Setting, line: Statement) -> Verdict:
+def _sse_over_a_count(setting: Setting, line: Statement) -> Verdict:
     return max((setting.identity(line.right, N.SSE / (N.n - k)) for k in range(3)), key=bool)
 
 

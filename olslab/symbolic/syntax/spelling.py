@@ -7,10 +7,7 @@ from typing import Any
 from sympy import IndexedBase, Integer
 
 from olslab.symbolic import notation as N
-from olslab.symbolic.syntax.names import (
-    MEANINGS,
-    SQUARES,
-)
+from olslab.symbolic.syntax.names import MEANINGS, SQUARES
 from olslab.symbolic.syntax.typography import BAR, BOLD, GREEK, HAT, TILDE
 
 TRANSPOSE = r"'|\.T\b|\^\s*(?:T|\{\s*[T']\s*\})"

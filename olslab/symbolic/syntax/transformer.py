@@ -197,7 +197,7 @@ class Builder(Transformer):
         if not whole.has(trees.LONE):
             return FUNCTIONS[name](*values)
         # At one point x is fixed, so Var(X + Y) = Var(X) + Var(Y) would be true by default.
-        are_random = all(value.has(N.y, N.eps, N.e, N.yhat) for value in values)
+        are_random = all(value.has(N.y, N.e, N.yhat) for value in values)
         doubt = Doubt.PLAIN if are_random or whole.has(N.eps) else Doubt.CLASH
         options = [
             Option(N_LESS_1, f"{name} of a whole column is taken over the sample, with n − 1."),
